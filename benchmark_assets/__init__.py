@@ -1,0 +1,1 @@
+"""Benchmark protein annotation tools and gene-cluster finders."""

@@ -1,0 +1,1 @@
+"""The searches that the platform runs and times itself."""

@@ -1,0 +1,29 @@
+"""The `benchmark-assets` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
+
+import logging
+import sys
+
+import typer
+
+from benchmark_assets.cli import cluster_commands
+from benchmark_assets.errors import BenchmarkError
+
+app = typer.Typer(
+    help="Benchmark protein annotation tools and gene-cluster finders.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(cluster_commands.app)
+
+
+def main() -> None:
+    log = logging.getLogger("benchmark_assets")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app()
+    except BenchmarkError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)

@@ -1,0 +1,5 @@
+"""The commands of the cluster track."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""The gene-cluster method: finders' predictions against known clusters."""

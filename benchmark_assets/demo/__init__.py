@@ -1,0 +1,1 @@
+"""The example study, on simulated data."""

@@ -1,0 +1,1 @@
+"""Finding, fetching and fingerprinting the files that a study names."""

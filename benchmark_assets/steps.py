@@ -1,0 +1,19 @@
+"""Every step of the platform. A study's graph is those that it needs."""
+
+from benchmark_assets.baselines import steps as baselines
+from benchmark_assets.clusters import steps as clusters
+from benchmark_assets.compute import steps as compute
+from benchmark_assets.domains import annotations, proteins, sequences, subset_steps, truth_rows
+from benchmark_assets.inputs import steps as sources
+
+STEPS = [
+    *sources.STEPS,
+    sequences.STEP,
+    truth_rows.STEP,
+    proteins.STEP,
+    *annotations.STEPS,
+    *subset_steps.STEPS,
+    *baselines.STEPS,
+    *compute.STEPS,
+    *clusters.STEPS,
+]

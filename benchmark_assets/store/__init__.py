@@ -1,0 +1,1 @@
+"""Shards, manifests, SQL models and atomic publishing. Knows nothing of Dagster or of biology."""

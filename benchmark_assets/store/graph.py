@@ -1,0 +1,45 @@
+"""The steps that one study needs, and how they depend on each other."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from graphlib import TopologicalSorter
+
+from benchmark_assets.store.code_version import code_version
+from benchmark_assets.store.records import digest
+from benchmark_assets.store.sql import ancestors, models
+from benchmark_assets.store.step import Step
+from benchmark_assets.study import Study
+
+
+class Graph:
+    def __init__(self, study: Study, steps: Sequence[Step]) -> None:
+        self.study = study
+        self.study_version = digest(study)
+        self.schemas = {step.name: step.schema for step in steps}
+        self.steps = {step.name: step for step in steps if step.is_needed(study)}
+
+    def __iter__(self) -> Iterator[Step]:
+        order = TopologicalSorter({name: self.dependencies(step) for name, step in self.steps.items()})
+        return (self.steps[name] for name in order.static_order())
+
+    def dependencies(self, step: Step) -> list[str]:
+        named = [*self._sql_of(step), *(schema.table_name() for schema in step.reads)]
+        return sorted({name for name in named if name in self.steps and name != step.name})
+
+    @cached_property
+    def code_versions(self) -> dict[str, str]:
+        return {
+            name: code_version(
+                step.build.__module__,
+                (models()[model].sql for model in self._sql_of(step) if self._is_own_model(step, model)),
+            )
+            for name, step in self.steps.items()
+        }
+
+    def _sql_of(self, step: Step) -> list[str]:
+        """The step's models and checks, and every table or model that they read."""
+        own = [*step.models, *(check.name for check in step.checks if check.is_blocking)]
+        return [name for model in own for name in [model, *ancestors(model, self.schemas)]]
+
+    def _is_own_model(self, step: Step, name: str) -> bool:
+        return name in models() and (name == step.name or name not in self.schemas)

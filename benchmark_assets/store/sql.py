@@ -1,0 +1,92 @@
+"""Running the SQL models of `dbt_like_sql`."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from glob import escape
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import duckdb
+import pyarrow as pa
+import sqlglot
+from sqlglot import exp
+
+Relation: TypeAlias = pa.Table | Sequence[Path]
+DuckDBSettings = Mapping[str, str | int | bool]
+OFFLINE: DuckDBSettings = {"autoinstall_known_extensions": False}
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    layer: str
+    sql: str
+
+
+@cache
+def models() -> dict[str, Model]:
+    found = [
+        Model(file.name.removesuffix(".sql"), layer, file.read_text("utf-8"))
+        for layer in ("staging", "intermediate", "marts", "checks")
+        for file in (files("dbt_like_sql") / layer).iterdir()
+        if file.name.endswith(".sql")
+    ]
+    return {model.name: model for model in found}
+
+
+@cache
+def parsed(model: str) -> Any:
+    return sqlglot.parse_one(models()[model].sql, dialect="duckdb")
+
+
+@cache
+def references(model: str) -> list[str]:
+    """The tables that a model's SQL names."""
+    own = {cte.alias for cte in parsed(model).find_all(exp.CTE)}
+    return sorted({table.name for table in parsed(model).find_all(exp.Table) if table.name} - own)
+
+
+def ancestors(model: str, stored: Collection[str]) -> list[str]:
+    """What a model reads, directly or through models that are not stored tables, each after what it reads itself."""
+    found: list[str] = []
+    for name in references(model):
+        if name in models() and name not in stored:
+            found += ancestors(name, stored)
+        found.append(name)
+    return list(dict.fromkeys(found))
+
+
+def run_model(
+    db: duckdb.DuckDBPyConnection, model: str, tables: Mapping[str, Relation], params: Mapping[str, Any] = {}
+) -> pa.Table:
+    """Runs a model over Arrow tables or Parquet files. Other models that it names are inlined."""
+    names = ancestors(model, tables)
+    inlined = [f"{name} as (\n{models()[name].sql})" for name in names if name not in tables]
+    sql = f"with {', '.join(inlined)} from (\n{models()[model].sql})" if inlined else models()[model].sql
+    return run_sql(db, sql, {name: tables[name] for name in names if name in tables}, params)
+
+
+def run_sql(
+    db: duckdb.DuckDBPyConnection, sql: str, tables: Mapping[str, Relation], params: Mapping[str, Any] = {}
+) -> pa.Table:
+    # A cursor has its own temporary views, so that threads do not see each other's.
+    with db.cursor() as cursor:
+        for name, table in tables.items():
+            if isinstance(table, pa.Table):
+                cursor.register(name, table)
+            else:
+                cursor.execute(f"create temporary view {name} as from {parquet_scan(table)}")
+        used = {name: params[name] for name in re.findall(r"\$([a-z_]+)", sql)}
+        return cursor.sql(sql, params=used).to_arrow_table()
+
+
+def parquet_scan(paths: Sequence[Path]) -> str:
+    """SQL that reads exactly these files, whatever characters their folders have."""
+    return f"read_parquet([{', '.join(quoted(escape(str(path))) for path in paths)}], hive_partitioning = false)"
+
+
+def quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
