@@ -3,7 +3,7 @@
 from benchmark_assets.baselines import steps as baselines
 from benchmark_assets.clusters import steps as clusters
 from benchmark_assets.compute import steps as compute
-from benchmark_assets.domains import annotations, proteins, sequences, subset_steps, truth_rows
+from benchmark_assets.domains import annotations, hits, proteins, sequences, subset_steps, truth_rows
 from benchmark_assets.inputs import steps as sources
 
 STEPS = [
@@ -14,6 +14,7 @@ STEPS = [
     *annotations.STEPS,
     *subset_steps.STEPS,
     *baselines.STEPS,
+    hits.STEP,
     *compute.STEPS,
     *clusters.STEPS,
 ]

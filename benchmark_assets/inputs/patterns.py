@@ -8,7 +8,6 @@ from collections.abc import Collection
 from pathlib import Path
 
 from benchmark_assets.errors import near_match
-from benchmark_assets.readers.lines import COMPRESSIONS
 
 _PLACEHOLDER = re.compile(r"\{(relative|setting)\}")
 # What a copy or a download in progress is called. A pattern that ends in * would take it for a chunk.
@@ -57,8 +56,3 @@ class Pattern:
             else:
                 regex += {"**/": "(?:.*/)?", "*": "[^/]*?", "?": "[^/]"}.get(token, re.escape(token))
         return re.compile(regex)
-
-
-def without_compression(name: str) -> str:
-    stem, suffix = os.path.splitext(name)  # noqa: PTH122 (names stay text)
-    return stem if suffix.lower() in COMPRESSIONS else name

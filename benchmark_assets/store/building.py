@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -31,6 +32,7 @@ SHARD_JSON = TypeAdapter(Shard)
 # Each thread holds one part in memory.
 MAX_PART_THREADS = 4
 ROW_GROUP_ROWS = 250_000
+BATCHES_AHEAD = 12
 
 
 @dataclass(frozen=True)
@@ -107,12 +109,12 @@ def _write_parts(step: Step, work: Work) -> int:
 
 
 def _ahead(batches: Iterable[tuple[int, pa.Table]]) -> Iterator[tuple[int, pa.Table]]:
-    """Reads the next batch while the last one is validated and written."""
+    """Reads the next batches while the last ones are validated and written."""
     iterator = iter(batches)
     with ThreadPoolExecutor(1) as reader:
-        upcoming = reader.submit(next, iterator, None)
-        while batch := upcoming.result():
-            upcoming = reader.submit(next, iterator, None)
+        upcoming = deque(reader.submit(next, iterator, None) for _ in range(BATCHES_AHEAD))
+        while batch := upcoming.popleft().result():
+            upcoming.append(reader.submit(next, iterator, None))
             yield batch
 
 

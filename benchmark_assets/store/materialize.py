@@ -81,7 +81,12 @@ def map_shards(run: Run, step: Step, tasks: Sequence[Task], only: Collection[str
             run.store.checksums.remember(f"{run.store.shards}/{shard.folder}/{name}", sha256)
         run.progress(step.name, len(shards), len(tasks))
     return [
-        replace(shards[index], inputs=tuple(task.files), parents=tuple(s.folder for used in task.uses for s in used))
+        replace(
+            shards[index],
+            facts={**shards[index].facts, **task.facts},
+            inputs=tuple(task.files),
+            parents=tuple(shard.folder for used in task.uses for shard in used),
+        )
         for index, task in enumerate(tasks)
     ]
 

@@ -42,6 +42,7 @@ class Task:
     uses: Sequence[Selection] = ()
     files: Sequence[InputFile] = ()
     params: Mapping[str, Any] = field(default_factory=dict)  # JSON values or pydantic models; `$name` in SQL.
+    facts: Mapping[str, Any] = field(default_factory=dict)  # Recorded with the shard, and no part of its key.
     not_run: str | None = None  # Why there is nothing to build.
 
 
