@@ -1,4 +1,4 @@
-"""True annotations in tables: a user's own, Pfam's per-proteome files, and InterProScan's."""
+"""True annotations in tables: a user's own, Pfam's regions and per-proteome files, and InterProScan's."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,14 +8,36 @@ import pyarrow as pa
 from benchmark_assets.readers.cells import INTEGER, Column, typed_table
 from benchmark_assets.readers.interproscan import read_interproscan
 from benchmark_assets.readers.lines import read_lines
-from benchmark_assets.readers.tables import read_batches, split_fields
+from benchmark_assets.readers.tables import read_batches, split_fields, split_header
+from benchmark_assets.readers.wanted import Wanted
 
 LOCATED = (Column("protein"), Column("family"), Column("start", INTEGER), Column("end", INTEGER))
-_ENVELOPE_FIELDS = {"protein": 0, "start": 3, "end": 4, "family": 5}
+# The model's name is not used, but a row that has it was not cut short within its family.
+_ENVELOPE_FIELDS = {"protein": 0, "start": 3, "end": 4, "family": 5, "model_name": 6}
+_REGIONS = (
+    Column("protein", headers=("pfamseq_acc", "uniprot_acc")),
+    Column("family", headers=("pfamA_acc",)),
+    Column("start", INTEGER, ("seq_start",)),
+    Column("end", INTEGER, ("seq_end",)),
+    Column("md5", is_optional=True),
+)
 
 
 def read_annotation_table(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
     return read_batches(file, LOCATED)
+
+
+def read_pfam_regions(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
+    dialect, blocks = split_header(read_lines(file), _REGIONS)
+    if not dialect:
+        return
+    sieve = Wanted(wanted)
+    for lines in blocks:
+        if len(lines) and dialect.separator == "\t" and dialect.positions["protein"] == 0:
+            keep = sieve.may_include(lines, lines.text, "\t") | (lines.first_bytes == ord('"'))
+            keep[-1] = True  # If the file was cut short, this row shows it.
+            lines = lines.where(keep)
+        yield dialect.parse(lines)
 
 
 def read_pfam_proteome(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:

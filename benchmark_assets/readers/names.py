@@ -13,6 +13,7 @@ _UNIPROT = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?")
 _ALPHAFOLD = re.compile(r"AF-(.+?)-F([1-9]\d{0,3})(?:-model_v\d+.*|[._].*)?")
 _STRUCTURE_FILE = re.compile(r"(.+?)\.(?:pdb|cif|mmcif|bcif|ent)(?:\.gz)?(?:_\w+)?")
 _PFAM = re.compile(r"(PF\d{5})\.\d+")
+_BARE = r"^\w+(-\d+)?$"
 
 
 def locate(name: str) -> tuple[str, int]:
@@ -35,5 +36,11 @@ def family(name: str) -> str:
 
 def renamed(names: pa.Array | pa.ChunkedArray, rename: Callable[[str], str]) -> pa.Array:
     """Applies `accession` or `family` to a column, once for each distinct name."""
-    distinct = pc.unique(names)
-    return pa.array([rename(name) for name in distinct.to_pylist()], pa.string()).take(pc.index_in(names, distinct))
+    names = names.combine_chunks() if isinstance(names, pa.ChunkedArray) else names
+    # Reference files have millions of distinct names, nearly all of them bare already.
+    if pc.all(pc.ascii_is_alnum(names), min_count=0).as_py():
+        return names
+    distinct = pc.dictionary_encode(names)
+    may_change = pc.invert(pc.match_substring_regex(distinct.dictionary, _BARE))
+    changed = pa.array([rename(name) for name in distinct.dictionary.filter(may_change).to_pylist()], names.type)
+    return pc.replace_with_mask(distinct.dictionary, may_change, changed).take(distinct.indices)

@@ -6,13 +6,16 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.readers import annotation_tables, names
+from benchmark_assets.readers import annotation_tables, names, stockholm, swissprot
 from benchmark_assets.readers.intervals import refuse_bad_intervals
 
 # A reader yields protein, family, start, end, line and perhaps md5. It may skip proteins that are not wanted.
 FORMATS: dict[str, Callable[[Path, pa.Array], Iterator[pa.Table]]] = {
     "table": annotation_tables.read_annotation_table,
     "pfam_proteome": annotation_tables.read_pfam_proteome,
+    "pfam_regions": annotation_tables.read_pfam_regions,
+    "stockholm": stockholm.read_stockholm,
+    "swissprot": swissprot.read_swissprot,
     "interproscan": annotation_tables.read_interproscan_truth,
 }
 _MAX_POSITION = 2**31 - 1
