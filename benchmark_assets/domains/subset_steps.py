@@ -1,5 +1,5 @@
-"""The steps of this package."""
+"""The measures by which true annotations are divided into subsets."""
 
-from benchmark_assets.store.step import Step
+from benchmark_assets.domains import identity, plddt
 
-STEPS: list[Step] = []
+STEPS = [identity.STEP, plddt.STEP]
