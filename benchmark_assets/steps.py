@@ -3,7 +3,21 @@
 from benchmark_assets.baselines import steps as baselines
 from benchmark_assets.clusters import steps as clusters
 from benchmark_assets.compute import steps as compute
-from benchmark_assets.domains import annotations, hits, proteins, sequences, subset_steps, truth_rows
+from benchmark_assets.domains import (
+    annotations,
+    calls,
+    coverage,
+    hits,
+    judging,
+    proteins,
+    rankings,
+    results,
+    scoring,
+    sequences,
+    strata,
+    subset_steps,
+    truth_rows,
+)
 from benchmark_assets.inputs import steps as sources
 
 STEPS = [
@@ -14,7 +28,14 @@ STEPS = [
     *annotations.STEPS,
     *subset_steps.STEPS,
     *baselines.STEPS,
+    strata.STEP,
     hits.STEP,
+    *calls.STEPS,
+    judging.STEP,
+    *scoring.STEPS,
+    results.STEP,
+    rankings.STEP,
+    coverage.STEP,
     *compute.STEPS,
     *clusters.STEPS,
 ]

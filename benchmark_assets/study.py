@@ -163,7 +163,7 @@ class Search(Layout):
 
 
 class Bootstrap(Section):
-    resamples: Annotated[int, Field(ge=100, le=100_000)] = 1000
+    resamples: Annotated[int, Field(ge=100, le=10_000)] = 1000
     seed: Annotated[int, Field(ge=0)] = 0
 
 

@@ -77,9 +77,7 @@ def _require_whole_search(work: Work) -> None:
     if work.params["chunks"] not in (None, len(work.files)):
         cause = f"the search has {len(work.files)} files, and the study says `chunks: {work.params['chunks']}`"
         raise InputError(listed((file.name for file in work.files), 2), cause, "Add or remove files, or correct that")
-    stems = Counter(
-        file.path.with_suffix("") if file.path.suffix in COMPRESSIONS else file.path for file in work.files
-    )
+    stems = Counter(file.path.with_suffix("") if file.path.suffix in COMPRESSIONS else file.path for file in work.files)
     if (twice := stems.most_common(1)[0])[1] > 1:
         raise InputError(twice[0], "it is there both compressed and not", "Keep one, once it is complete")
 
@@ -184,15 +182,12 @@ class _Fitter:
         return InputError(file.path, f"{cause}, such as {pair}", remedy, line)
 
 
-STEP = Step(
+STEP = Step.per_search(
     Hits,
     "searches",
     plan,
     build,
-    lambda study: study.has_domains,
     reads=[SearchFiles, Proteins, Annotations],
     checks=[WITHIN_SEQUENCES, ALL_KEPT],
-    on_workers=True,
     survives_refusals=True,
-    is_per_search=True,
 )

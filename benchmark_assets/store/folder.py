@@ -120,8 +120,12 @@ class Store:
         self, shards: Iterable[Shard], schema: pa.Schema, columns: Sequence[str] | None = None, part: int | None = None
     ) -> pa.Table:
         names = list(columns or schema.names)
-        tables = []
+        tables = list(self.read_parts(shards, names, part))
+        return pa.concat_tables(tables) if tables else schema.empty_table().select(names)
+
+    def read_parts(
+        self, shards: Iterable[Shard], columns: Sequence[str], part: int | None = None
+    ) -> Iterator[pa.Table]:
         for path in self.parts(shards, part):
             with pq.ParquetFile(path) as file:
-                tables.append(file.read(names, use_threads=False))
-        return pa.concat_tables(tables) if tables else schema.empty_table().select(names)
+                yield file.read(list(columns), use_threads=False)

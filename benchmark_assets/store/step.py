@@ -55,13 +55,17 @@ class Check:
     is_blocking: bool = True
 
 
+Plan = Callable[["Planner"], Iterable[Task]]
+# A module-level function. It returns the table, or streams (part number, batch) pairs.
+Build = Callable[["Work"], pa.Table | Iterable[tuple[int, pa.Table]]]
+
+
 @dataclass(frozen=True)
 class Step:
     schema: type[Table]
     group: str
-    plan: Callable[["Planner"], Iterable[Task]]
-    # A module-level function. It returns the table, or streams (part number, batch) pairs.
-    build: Callable[["Work"], pa.Table | Iterable[tuple[int, pa.Table]]]
+    plan: Plan
+    build: Build
     is_needed: Callable[[Study], bool]
     models: Sequence[str] = ()  # The SQL that it runs. The tables named there are its dependencies.
     reads: Sequence[type[Table]] = ()  # Dependencies that no SQL names.
@@ -72,6 +76,13 @@ class Step:
     survives_refusals: bool = False  # A refused input costs its own shard, not the run.
     is_per_search: bool = False  # Too large to copy: the catalog has a view.
     published_as: str | None = None  # The table's file under the output folder.
+
+    @classmethod
+    def per_search(cls, schema: type[Table], group: str, plan: Plan, build: Build, **options: Any) -> "Step":
+        """A step of the protein track that has a shard for each search."""
+        return cls(
+            schema, group, plan, build, lambda study: study.has_domains, on_workers=True, is_per_search=True, **options
+        )
 
     @property
     def name(self) -> str:

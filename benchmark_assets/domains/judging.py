@@ -1,0 +1,52 @@
+"""Matching calls to true annotations, one to one, and giving each call its verdict."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from benchmark_assets.schemas.calls import CALL_SETS, DedupCalls, JudgedCalls, RawCalls
+from benchmark_assets.schemas.reference import Annotations
+from benchmark_assets.store.step import Check, Planner, Selection, Step, Task
+from benchmark_assets.store.work import Work
+
+MATCHED_ONCE = Check("no_annotation_matched_twice", "No annotation is matched by two calls.")
+
+
+def plan(planner: Planner) -> Iterator[Task]:
+    for raw in planner.select(RawCalls):
+        dedup = planner.select(DedupCalls, **raw.labels)
+        truth = planner.select(Annotations, truth_set=raw.labels["truth_set"], relative=None)
+        yield Task(
+            raw.labels,
+            [Selection(RawCalls, [raw]), dedup, truth],
+            params={"direction": raw.facts["direction"]},
+            facts={"direction": raw.facts["direction"], "call_sets": list(CALL_SETS) if dedup else ["raw"]},
+        )
+
+
+def build(work: Work) -> pa.Table:
+    return work.sql("judged_calls", matches=match_greedily(work.sql("match_candidates")))
+
+
+def match_greedily(candidates: pa.Table) -> pa.Table:
+    """Walks the pairs in order, and takes each whose call and annotation are both still free."""
+    names = ("dedup_or_raw", "protein", "family", "start", "end", "true_start", "true_end")
+    used_calls, used_annotations, taken = set(), set(), []
+    for row, pair in enumerate(zip(*(candidates[name].to_pylist() for name in names), strict=True)):
+        call, annotation = pair[:5], pair[:3] + pair[5:]
+        if call not in used_calls and annotation not in used_annotations:
+            used_calls.add(call)
+            used_annotations.add(annotation)
+            taken.append(row)
+    return candidates.take(pa.array(taken, pa.int64()))
+
+
+STEP = Step.per_search(
+    JudgedCalls,
+    "calls",
+    plan,
+    build,
+    models=["match_candidates", "judged_calls"],
+    checks=[MATCHED_ONCE],
+    split_like=[RawCalls, DedupCalls],
+)

@@ -1,0 +1,26 @@
+import pandas as pd
+import pytest
+
+from benchmark_assets_tests.building import build
+
+KEYS = ["tool", "setting", "relative", "truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin", "metric"]
+
+
+@pytest.mark.parametrize(
+    ("study", "expected_file"),
+    [
+        ("proteins/study.yaml", "proteins/expected/study.tsv"),
+        ("proteins/study_swissprot.yaml", "proteins/expected/study_swissprot.tsv"),
+        ("synthetic/study.yaml", "synthetic/expected.tsv"),
+    ],
+)
+def test_study_gives_its_expected_values(shared, tmp_path, study, expected_file):
+    results = build(shared / study, tmp_path, "results").table("results").to_pandas()
+    expected = pd.read_csv(shared / expected_file, sep="\t", dtype=dict.fromkeys(KEYS, str))
+    covered = results.metric.isin(expected.metric) & results.stratum_axis.isin(expected.stratum_axis)
+
+    both = expected.merge(results[covered], on=KEYS, how="outer", suffixes=("_expected", ""), indicator=True)
+
+    assert (both["_merge"] == "both").all()
+    assert both.value.tolist() == pytest.approx(both.value_expected.tolist(), abs=1e-9, nan_ok=True)
+    assert both.note[both.value.isna()].notna().all()

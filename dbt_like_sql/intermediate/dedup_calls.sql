@@ -1,0 +1,65 @@
+-- One row per raw call that no better call of its protein and family overlaps at IoU 0.5 or more.
+-- IoU >= 0.5 is written as 3 * shared >= the sum of the two lengths.
+with calls as (
+    select
+        protein,
+        family,
+        start,
+        "end",
+        score * -$direction as demerit,
+        "end" - start + 1 as length,
+        1 << cast(floor(log2("end" - start + 1)) as integer) as scale
+    from raw_calls
+),
+
+-- Calls of one scale whose ends fall in the same quarters of it all overlap enough, so only the best can stay.
+cells as (
+    select
+        protein,
+        family,
+        min(struct_pack(demerit := demerit, start := start, stop := "end")) as best
+    from calls
+    group by protein, family, scale, 4 * cast(start as bigint) // scale, 4 * cast("end" as bigint) // scale
+),
+
+cell_winners as (
+    select
+        protein,
+        family,
+        struct_extract(best, 'start') as start,
+        struct_extract(best, 'stop') as "end",
+        struct_extract(best, 'demerit') as demerit,
+        struct_extract(best, 'stop') - struct_extract(best, 'start') + 1 as length
+    from cells
+),
+
+-- Few winners survive each other, and only those need to meet every call.
+finalists as (
+    select
+        own.protein,
+        own.family,
+        own.start,
+        own."end",
+        own.demerit,
+        own.length
+    from cell_winners as own
+    anti join cell_winners as rival
+        on own.protein = rival.protein
+            and own.family = rival.family
+            and own.demerit > rival.demerit
+            and 3 * (least(own."end", rival."end") - greatest(own.start, rival.start) + 1) >= own.length + rival.length
+)
+
+select
+    own.protein,
+    own.family,
+    own.start,
+    own."end",
+    own.demerit * -$direction as score
+from finalists as own
+anti join calls as rival
+    on own.protein = rival.protein
+        and own.family = rival.family
+        and own.demerit >= rival.demerit
+        and (own.demerit > rival.demerit or (own.start, own."end") > (rival.start, rival."end"))
+        and 3 * (least(own."end", rival."end") - greatest(own.start, rival.start) + 1) >= own.length + rival.length
