@@ -58,7 +58,14 @@ def search(program: str, queries_file: str, targets_file: str, options: dict[str
     builder = plan7.Builder(amino, architecture="hand", seed=options["seed"], **scoring)
     if program == "phmmer":
         return hmmer.phmmer(queries, targets, builder=builder, **options)
-    return (last_round.hits for last_round in hmmer.jackhmmer(queries, targets, builder=builder, **options))
+    last_rounds = hmmer.jackhmmer(queries, targets, builder=builder, **options)
+    return (_named(last.hits, query.name) for query, last in zip(queries, last_rounds, strict=True))
+
+
+def _named(hits: Any, name: str) -> Any:
+    """pyhmmer would write the name of the round's model, such as P12345-i2, where jackhmmer writes the query's."""
+    hits.query.name = name
+    return hits
 
 
 def press(hmms_file: str, database: str) -> None:

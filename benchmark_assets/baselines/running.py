@@ -35,7 +35,7 @@ def build(work: Work) -> pa.Table:
     work.facts["version"] = invocation.version
     if search:
         hits = PROGRAMS[invocation.program].hits
-        work.facts.update(hits=str(folder / hits), sha256=record.checksums[hits], entry=work.params["entry"])
+        work.facts.update(hits=str(folder / hits), sha256=record.checksums[hits])
     row = {
         "stage": "search" if search else "build",
         "version": invocation.version,

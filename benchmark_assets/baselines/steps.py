@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from benchmark_assets.baselines import kept, running
@@ -56,10 +57,9 @@ def plan(planner: Planner) -> Iterator[Task]:
                     "search": invocation if name else None,
                     "database": database,
                     "attempt": record.attempt if record else fresh_attempt,
-                    "entry": str(index),
                 }
                 uses = [planner.select(Proteins, relative=side) for side in dict.fromkeys([None, relative])]
-                yield Task(labels, uses, hmms, params)
+                yield Task(labels, uses, [replace(file, labels={}) for file in hmms], params, {"entry": str(index)})
 
 
 def _relatives(study: Study, entry: Search) -> list[str | None]:
