@@ -19,6 +19,8 @@ from benchmark_assets.domains import (
     truth_rows,
 )
 from benchmark_assets.inputs import steps as sources
+from benchmark_assets.publishing import catalog, provenance
+from benchmark_assets.report import steps as report
 
 STEPS = [
     *sources.STEPS,
@@ -38,4 +40,7 @@ STEPS = [
     coverage.STEP,
     *compute.STEPS,
     *clusters.STEPS,
+    catalog.STEP,
+    *report.STEPS,
+    provenance.STEP,
 ]

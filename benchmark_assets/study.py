@@ -1,9 +1,11 @@
 """What a study file may say."""
 
 import re
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from cronsim import CronSim, CronSimError
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -31,6 +33,16 @@ def _regular_expression(pattern: str) -> str:
     except re.error as error:
         raise ValueError(f"this is not a regular expression: {error}") from error
     return pattern
+
+
+def _cron(schedule: str) -> str:
+    try:
+        if len(schedule.split()) != 5:
+            raise CronSimError("Wrong number of fields")
+        next(CronSim(schedule, datetime.now(UTC)))
+    except (CronSimError, StopIteration) as error:
+        raise ValueError(f"expected a cron schedule of five fields, such as '0 3 * * *' ({error})") from error
+    return schedule
 
 
 class Section(BaseModel):
@@ -260,7 +272,7 @@ class Study(Section):
     bootstrap: Bootstrap = Bootstrap()
     compute: Compute = Compute()
     clusters: Clusters | None = None
-    schedule: str = "0 3 * * *"
+    schedule: Annotated[str, AfterValidator(_cron)] = "0 3 * * *"
     settle_seconds: Amount = 60
     _file: Path = Path("study.yaml")
 

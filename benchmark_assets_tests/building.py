@@ -31,10 +31,7 @@ def build(study_file, out, *assets):
     """Materializes these assets and all that they are made from."""
     built = Built(study_file, out)
     graph = built.run.graph
-    needed = set(assets)
-    for step in reversed(list(graph)):
-        if step.name in needed:
-            needed.update(graph.dependencies(step))
+    needed = {*assets, *(step.name for asset in assets for step in graph.upstream_of(asset))}
     for step in graph:
         if step.name in needed:
             built.materialize(step.name)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from benchmark_assets.cli import cluster_commands
+from benchmark_assets.cli import cluster_commands, run_commands
 from benchmark_assets.errors import BenchmarkError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(run_commands.app)
 app.add_typer(cluster_commands.app)
 
 
@@ -27,3 +28,6 @@ def main() -> None:
     except BenchmarkError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"Error: {error}. Check the path, its permissions and the disk's free space.", file=sys.stderr)
+        sys.exit(1)

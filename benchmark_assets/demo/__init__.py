@@ -1,1 +1,5 @@
 """The example study, on simulated data."""
+
+from pathlib import Path
+
+DEFAULT_FOLDER = Path("benchmark-demo")

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchmark_assets.baselines.outputs import baseline_files
 from benchmark_assets.domains.protein_index import UNKNOWN, ProteinIndex
 from benchmark_assets.domains.searches import group_searches
 from benchmark_assets.errors import InputError, listed
@@ -16,6 +17,7 @@ from benchmark_assets.readers import names
 from benchmark_assets.readers.hits import is_lower_better, read_hits
 from benchmark_assets.readers.lines import COMPRESSIONS
 from benchmark_assets.readers.tables import PARQUET_SUFFIXES
+from benchmark_assets.schemas.baselines import BaselineRuns
 from benchmark_assets.schemas.calls import Hits
 from benchmark_assets.schemas.reference import Annotations, Proteins
 from benchmark_assets.schemas.sources import SearchFiles
@@ -40,7 +42,8 @@ _TOO_LONG = "end past a sequence"
 
 
 def plan(planner: Planner) -> Iterator[Task]:
-    files = planner.files(SearchFiles, role="hits")
+    files = planner.files(SearchFiles, role="hits") + baseline_files(planner)
+    versions = {shard.labels["tool"]: shard.facts["version"] for shard in planner.select(BaselineRuns)}
     for search in group_searches(planner.study, files):
         entry = search.entry
         uses = [planner.select(Proteins, relative=side) for side in dict.fromkeys([None, search.labels["relative"]])]
@@ -52,7 +55,7 @@ def plan(planner: Planner) -> Iterator[Task]:
             {"layout": entry.layout, "chunks": entry.chunks},
             facts={
                 "format": entry.format,
-                "version": entry.version,
+                "version": versions[entry.tool] if entry.run else entry.version,
                 "dedup": entry.dedup,
                 "lower_is_better": is_lower_better(entry.layout),
             },
@@ -187,7 +190,7 @@ STEP = Step.per_search(
     "searches",
     plan,
     build,
-    reads=[SearchFiles, Proteins, Annotations],
+    reads=[SearchFiles, BaselineRuns, Proteins, Annotations],
     checks=[WITHIN_SEQUENCES, ALL_KEPT],
     survives_refusals=True,
 )

@@ -54,7 +54,7 @@ def build_shard(job: Job, db: duckdb.DuckDBPyConnection | None = None) -> Shard:
     try:
         draft.chmod(job.store.scratch.stat().st_mode)
         db = db or _connection(tuple(job.duckdb_settings.items()), job.store.scratch)
-        work = Work(job.task, job.store, db, draft, job.threads, job.step.split_like)
+        work = Work(job.task, job.store, db, draft, job.threads, job.run_id, job.step.split_like)
         try:
             shard = Shard(job.task.labels, "done", rows=_write(job.step, work))
         except InputError as refusal:

@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,9 +22,15 @@ from benchmark_assets.store.records import Manifest, Shard
 FORMAT_VERSION = 1
 PRIVATE = ".benchmark-assets"
 PROVENANCE = "provenance.json"
+MANIFESTS = ".manifests"
+PUBLIC = "public/"
 MANIFEST_JSON = TypeAdapter(Manifest)
 
 log = logging.getLogger(__name__)
+
+
+def output_folder(study_file: Path, named: Path | str | None) -> Path:
+    return Path(named) if named else study_file.parent / "results"
 
 
 def part_name(part: int) -> str:
@@ -39,6 +45,7 @@ class Store:
         self.manifests = self.root / "manifests"  # The latest materializations, published or not.
         self.generations = self.root / "generations"
         self.current = self.root / "current"
+        self.previous = self.root / "previous"  # Kept, with its shards, for those who have it open.
         self.scratch = self.root / "scratch"
         self.dagster_home = self.root / "dagster"
         # These two took hours to make, so clean-up never touches them.
@@ -70,11 +77,13 @@ class Store:
             self.scratch.mkdir(exist_ok=True)
             self._manifests.clear()
             yield
-            self.checksums.save()
         finally:
+            with suppress(OSError):  # Only a cache, and the disk may be full.
+                self.checksums.save()
             lock.release()
 
     def is_locked(self) -> bool:
+        self.root.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.root / "lock", blocking=False):
                 return False

@@ -19,12 +19,30 @@ class Graph:
         self.steps = {step.name: step for step in steps if step.is_needed(study)}
 
     def __iter__(self) -> Iterator[Step]:
-        order = TopologicalSorter({name: self.dependencies(step) for name, step in self.steps.items()})
-        return (self.steps[name] for name in order.static_order())
+        """Each step after those that it depends on."""
+        return (self.steps[name] for name in TopologicalSorter(self._dependencies).static_order())
 
     def dependencies(self, step: Step) -> list[str]:
-        named = [*self._sql_of(step), *(schema.table_name() for schema in step.reads)]
-        return sorted({name for name in named if name in self.steps and name != step.name})
+        return self._dependencies[step.name]
+
+    def upstream_of(self, asset: str) -> list[Step]:
+        """All that an asset is made from, directly or not."""
+        needed = set(self._dependencies[asset])
+        for step in reversed(list(self)):
+            if step.name in needed:
+                needed.update(self.dependencies(step))
+        return [step for step in self if step.name in needed]
+
+    @cached_property
+    def _dependencies(self) -> dict[str, list[str]]:
+        found = {
+            name: {*self._sql_of(step), *(schema.table_name() for schema in step.reads)} & self.steps.keys() - {name}
+            for name, step in self.steps.items()
+        }
+        tables = {name for name, step in self.steps.items() if not (step.gathers or step.publishes)}
+        # The last tables stand for all the others, which keeps the drawn graph legible.
+        last = tables.difference(*(found[name] for name in tables))
+        return {name: sorted(found[name] | last if step.gathers else found[name]) for name, step in self.steps.items()}
 
     @cached_property
     def code_versions(self) -> dict[str, str]:

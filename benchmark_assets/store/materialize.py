@@ -11,12 +11,20 @@ from pydantic import ValidationError
 
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.building import RECORD, SHARD_JSON, Job, build_shard
+from benchmark_assets.store.chain import unbroken_chain
 from benchmark_assets.store.folder import Store
+from benchmark_assets.store.generations import publish
 from benchmark_assets.store.graph import Graph
 from benchmark_assets.store.records import Manifest, Shard, describe, digest
 from benchmark_assets.store.sql import OFFLINE, DuckDBSettings
 from benchmark_assets.store.step import Planner, Step, Task
 from benchmark_assets.store.workers import Workers
+
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(asset: str, done: int, total: int) -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -30,14 +38,14 @@ class Run:
     duckdb_settings: DuckDBSettings = field(default_factory=lambda: OFFLINE)
     run_id: str | None = None
     settle_seconds: float = 0
-    progress: Callable[[str, int, int], None] = lambda asset, done, total: None
+    progress: Progress = no_progress
 
 
 def materialize(run: Run, step: Step, only: Collection[str] = (), force: bool = False) -> Manifest:
     """`only` limits new work to the shards that have one of these labels. `force` rebuilds what is cached."""
     with plain_failures(run, step.name):
         upstream = {name: _required(run.store, name, step) for name in run.graph.dependencies(step)}
-        tasks = list(step.plan(Planner(run.graph.study, run.store, upstream, run.settle_seconds)))
+        tasks = list(step.plan(Planner(run.graph, run.store, upstream, run.settle_seconds)))
         manifest = Manifest(
             asset=step.name,
             description=step.schema.description(),
@@ -49,6 +57,8 @@ def materialize(run: Run, step: Step, only: Collection[str] = (), force: bool = 
             shards=tuple(map_shards(run, step, tasks, only, force)),
         )
         run.store.save(manifest)
+        if step.publishes:
+            publish(run.store, [*unbroken_chain(run.graph, run.store, step.name), manifest])
     return manifest
 
 

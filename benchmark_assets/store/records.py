@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+import pyarrow as pa
 from pydantic_core import to_json
 
 Labels = Mapping[str, str | None]
@@ -74,7 +75,7 @@ class Manifest:
 
     asset: str
     description: str
-    columns: Mapping[str, str]  # Arrow types by name; none for an asset that is not a table.
+    columns: Mapping[str, str]  # Arrow types, by name.
     code_version: str
     study_version: str
     upstream: Mapping[str, str]
@@ -83,7 +84,13 @@ class Manifest:
 
     @cached_property
     def version(self) -> str:
-        return digest([(shard.labels, shard.status, shard.reason, shard.folder) for shard in self.shards])
+        """Changes with the shards, and with anything that they were made from."""
+        shards = [(shard.labels, shard.status, shard.reason, shard.folder, shard.facts) for shard in self.shards]
+        return digest(shards, self.upstream)
+
+    @property
+    def schema(self) -> pa.Schema:
+        return pa.schema({name: pa.type_for_alias(alias) for name, alias in self.columns.items()})
 
     @property
     def rows(self) -> int:

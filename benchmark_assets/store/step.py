@@ -13,6 +13,7 @@ from benchmark_assets.study import Study
 
 if TYPE_CHECKING:
     from benchmark_assets.store.folder import Store
+    from benchmark_assets.store.graph import Graph
     from benchmark_assets.store.work import Work
 
 
@@ -76,6 +77,8 @@ class Step:
     survives_refusals: bool = False  # A refused input costs its own shard, not the run.
     is_per_search: bool = False  # Too large to copy: the catalog has a view.
     published_as: str | None = None  # The table's file under the output folder.
+    gathers: bool = False  # Depends on every table.
+    publishes: bool = False  # Once it is built, the outputs are replaced.
 
     @classmethod
     def per_search(cls, schema: type[Table], group: str, plan: Plan, build: Build, **options: Any) -> "Step":
@@ -92,8 +95,9 @@ class Step:
 class Planner:
     """What a step may look at to decide on its tasks. An asset that the study does not need has no shards."""
 
-    def __init__(self, study: Study, store: "Store", upstream: Mapping[str, Manifest], settle_seconds: float) -> None:
-        self.study, self.store, self.upstream, self.settle_seconds = study, store, upstream, settle_seconds
+    def __init__(self, graph: "Graph", store: "Store", upstream: Mapping[str, Manifest], settle_seconds: float) -> None:
+        self.graph, self.study, self.store = graph, graph.study, store
+        self.upstream, self.settle_seconds = upstream, settle_seconds
         self._indexes: dict[tuple[str, ...], dict[tuple[str | None, ...], list[Shard]]] = {}
 
     def all_shards(self, schema: type[Table]) -> Sequence[Shard]:

@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from benchmark_assets.schemas.table import Table
-from benchmark_assets.store.folder import Store
+from benchmark_assets.store.folder import PUBLIC, Store
 from benchmark_assets.store.records import Finding, InputFile, Labels, Shard
 from benchmark_assets.store.sql import Relation, run_model
 from benchmark_assets.store.step import Check, Task
@@ -20,8 +20,9 @@ class Work:
     task: Task
     store: Store
     db: duckdb.DuckDBPyConnection
-    folder: Path  # Files written here are kept with the shard. Those under `public/` are published.
+    folder: Path  # Files written here are kept with the shard.
     threads: int
+    run_id: str | None = None
     split_like: Sequence[type[Table]] = ()
     part: int | None = None
     findings: list[Finding] = field(default_factory=list)
@@ -57,6 +58,12 @@ class Work:
     def sql(self, model: str, **tables: Relation) -> pa.Table:
         """Runs a model over the task's upstream shards and any further tables, with its labels and params."""
         return run_model(self.db, model, self.relations() | tables, {**self.labels, **self.params})
+
+    def public(self, name: str) -> Path:
+        """Where to write a file that is published under this name in the output folder."""
+        path = self.folder / PUBLIC / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
 
     def warn(self, check: Check, count: int, detail: str) -> None:
         """Records what a warning check found, unless that is nothing."""

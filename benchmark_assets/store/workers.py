@@ -30,9 +30,11 @@ def default_worker_count() -> int:
     return min(cores, MAX_DEFAULT_WORKERS)
 
 
-def warm_up() -> None:
+def start_worker_server() -> None:
     """Starts the process that workers are forked from, so that its imports overlap with this one's."""
-    multiprocessing.set_forkserver_preload(["benchmark_assets.steps", "benchmark_assets.store.building"])
+    multiprocessing.set_forkserver_preload(
+        ["benchmark_assets.steps", "benchmark_assets.store.building", "scipy.sparse", "scipy.special"]
+    )
     multiprocessing.forkserver.ensure_running()
 
 
@@ -47,7 +49,7 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
     else:
         from concurrent.futures.process import BrokenProcessPool
 
-        warm_up()
+        start_worker_server()
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("forkserver"), _start_worker)
         try:
             yield Workers(pool, count, count, BrokenProcessPool)

@@ -1,0 +1,113 @@
+"""The commands that materialize a study."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from benchmark_assets.demo import DEFAULT_FOLDER
+from benchmark_assets.errors import BenchmarkError
+
+if TYPE_CHECKING:
+    from benchmark_assets.store.snapshot import Snapshot
+
+MAX_WARNINGS_SHOWN = 10
+
+StudyFile = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. Default: results/ beside the study.")]
+WorkerCount = Annotated[int, typer.Option(min=0, metavar="N", help="Local worker processes. 0: one a core, up to 8.")]
+Scheduler = Annotated[str, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers see the same files.")]
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = DEFAULT_FOLDER) -> None:
+    """Write an example study on simulated data, and run it."""
+    from shlex import quote
+
+    from benchmark_assets.demo.study import write_demo
+
+    print("The demo's proteins and gene clusters are simulated. Its scores say nothing of real tools.", file=sys.stderr)
+    study = write_demo(folder)
+    run(study)
+    out = quote(str(folder / "results"))
+    print(
+        f"\nAll data here is simulated. Next:\n"
+        f"  benchmark-assets ui {quote(str(study))}\n"
+        f"  benchmark-assets explain {out} --tool hmmscan --metric fmax\n"
+        f"  benchmark-assets init my-study"
+    )
+
+
+@app.command()
+def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, scheduler: Scheduler = "") -> None:
+    """Materialize the asset graph, and print the leaderboard."""
+    from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
+    from benchmark_assets.store.folder import Store, output_folder
+    from benchmark_assets.store.snapshot import Snapshot
+    from benchmark_assets.store.workers import start_worker_server
+    from benchmark_assets.study_file import load_study
+
+    study = load_study(study_file)
+    store = Store(output_folder(study.file, out))
+    with store.locked():
+        if store.provenance() and is_up_to_date(study, store, scan_all(study, store)):
+            print("Nothing has changed since the last run.", file=sys.stderr)
+        else:
+            if workers != 1 and not scheduler:
+                start_worker_server()
+            scan_all(study, store)  # A mistyped path is reported before any slow work.
+            store.checksums.save()
+            from benchmark_assets.orchestration.project import refresh
+
+            refresh(study, store, workers, scheduler)
+        snapshot = Snapshot.published(store.out)
+    _summarize(snapshot)
+
+
+@app.command()
+def ui(
+    study_file: StudyFile,
+    out: Out = None,
+    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N")] = 3000,
+    workers: WorkerCount = 0,
+    scheduler: Scheduler = "",
+) -> None:
+    """Serve Dagster's UI, with the daemon that refreshes the study, on 127.0.0.1."""
+    from benchmark_assets.orchestration.instance import ensure_home
+    from benchmark_assets.store.folder import Store, output_folder
+    from benchmark_assets.study_file import load_study
+
+    study = load_study(study_file)
+    store = Store(output_folder(study.file, out))
+    store.provenance()
+    environment = os.environ | {
+        "DAGSTER_HOME": str(ensure_home(store)),
+        "BENCHMARK_STUDY": str(study.file),
+        "BENCHMARK_OUT": str(store.out),
+        "BENCHMARK_WORKERS": str(workers),
+        "BENCHMARK_SCHEDULER": scheduler,
+    }
+    print(f"Serving {study.name} at http://127.0.0.1:{port}. Stop with Ctrl-C.", file=sys.stderr, flush=True)
+    # Dagster reads .env and dagster.yaml, and imports modules, from where it starts.
+    os.chdir(store.dagster_home)
+    arguments = ["dev", "--module-name", "benchmark_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]
+    os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments, "--log-level", "warning"], environment)
+
+
+def _summarize(snapshot: "Snapshot") -> None:
+    from benchmark_assets.cli.leaderboard import print_leaderboard
+
+    warnings, refused = snapshot.provenance["warnings"], snapshot.provenance["refused"]
+    for warning in warnings[:MAX_WARNINGS_SHOWN]:
+        print(f"Warning: {warning['count']:,} {warning['detail']}.", file=sys.stderr)
+    if len(warnings) > MAX_WARNINGS_SHOWN:
+        print(f"{len(warnings) - MAX_WARNINGS_SHOWN:,} more warnings are in provenance.json.", file=sys.stderr)
+    print_leaderboard(snapshot)
+    print(f"\nResults: {snapshot.store.out}\nReport:  {snapshot.store.out / 'report' / 'index.html'}")
+    if refused:
+        reasons = "".join(f"\n  {reason}" for reason in refused)
+        raise BenchmarkError(f"these inputs were refused. Everything else is published.{reasons}")

@@ -1,0 +1,58 @@
+"""The one factory that makes a Dagster asset of a step."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import dagster as dg
+from dagster_duckdb import DuckDBResource
+from pydantic import Field
+
+from benchmark_assets.errors import CheckError
+from benchmark_assets.orchestration.checks import check_result, check_results, check_specs, checks_of
+from benchmark_assets.orchestration.metadata import materialization_metadata, sql_metadata, table_schema
+from benchmark_assets.orchestration.resources import OutputFolder, as_failure
+from benchmark_assets.store.graph import Graph
+from benchmark_assets.store.materialize import Run, materialize
+from benchmark_assets.store.step import Step
+
+
+class ShardChoice(dg.Config):
+    only: list[str] = Field(default=[], description="Build only the shards of these tools, settings or relatives.")
+    force: bool = Field(default=False, description="Build them even if they are cached.")
+
+
+def asset_of(graph: Graph, step: Step, freshness: dg.FreshnessPolicy, with_lineage: bool) -> dg.AssetsDefinition:
+    @dg.asset(
+        name=step.name,
+        group_name=step.group,
+        description=step.schema.description(),
+        deps=graph.dependencies(step),
+        code_version=graph.code_versions[step.name],
+        kinds={"duckdb" if step.models else "python"},
+        metadata={"dagster/column_schema": table_schema(step.schema)}
+        | (sql_metadata(graph, step) if with_lineage else {}),
+        check_specs=check_specs(step),
+        freshness_policy=freshness if step.published_as else None,
+    )
+    def asset(
+        context: dg.AssetExecutionContext, config: ShardChoice, output: OutputFolder, duckdb: DuckDBResource
+    ) -> Iterator[Any]:
+        store, workers, progress = output.opened
+        with as_failure(), duckdb.get_connection() as db:
+            run = Run(
+                graph, store, db, workers, duckdb.connection_config, context.run.run_id, output.settle_seconds, progress
+            )
+            try:
+                manifest = materialize(run, step, config.only, config.force)
+            except CheckError as error:
+                yield from (
+                    check_result(check, [error.detail]) for check in checks_of(step) if check.name == error.check
+                )
+                raise
+        yield dg.MaterializeResult(
+            data_version=dg.DataVersion(manifest.version),
+            metadata=materialization_metadata(store, step, manifest),
+            check_results=list(check_results(step, manifest)),
+        )
+
+    return asset

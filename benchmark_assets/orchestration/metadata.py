@@ -1,0 +1,104 @@
+"""What the Dagster UI shows of a table: schema, lineage, row count, preview and the status of each shard."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import dagster as dg
+import pyarrow.parquet as pq
+
+from benchmark_assets.schemas.table import Table
+from benchmark_assets.store.folder import Store
+from benchmark_assets.store.graph import Graph
+from benchmark_assets.store.records import Manifest, describe
+from benchmark_assets.store.sql import models
+from benchmark_assets.store.step import Step
+
+PREVIEW_ROWS = 10
+MAX_STATUS_ROWS = 200
+MAX_CELL_CHARACTERS = 300
+
+
+def table_schema(schema: type[Table]) -> dg.TableSchema:
+    return dg.TableSchema(
+        [
+            dg.TableColumn(
+                name,
+                str(column.dtype).lower(),
+                column.description,
+                dg.TableColumnConstraints(column.nullable, other=[str(check.error) for check in column.checks]),
+            )
+            for name, column in schema.columns().items()
+        ],
+        dg.TableConstraints([f"unique in a shard: {', '.join(schema.key())}"] if schema.key() else []),
+    )
+
+
+def sql_metadata(graph: Graph, step: Step) -> dict[str, Any]:
+    """The model that makes the table, and its column lineage. Only Dagster+ draws that, so it is a table too."""
+    from benchmark_assets.store.lineage import column_lineage
+
+    if step.name not in step.models:
+        return {}
+    lineage = column_lineage(step.name, graph.schemas)
+    lines = [
+        f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources)} |"
+        for column, sources in lineage.items()
+    ]
+    dependencies = {
+        column: [dg.TableColumnDep(dg.AssetKey(table), name) for table, name in sources if table in graph.steps]
+        for column, sources in lineage.items()
+    }
+    return {
+        "dagster/column_lineage": dg.TableColumnLineage(dependencies),
+        "column_lineage": dg.MetadataValue.md("\n".join(["| Column | From |", "|---|---|", *lines])),
+        "sql": dg.MetadataValue.md(f"```sql\n{models()[step.name].sql}```"),
+    }
+
+
+def materialization_metadata(store: Store, step: Step, manifest: Manifest) -> dict[str, Any]:
+    built = [shard for shard in manifest.shards if shard.run_id == manifest.run_id]
+    metadata = {
+        "dagster/row_count": manifest.rows,
+        "dagster/column_schema": table_schema(step.schema),
+        "shards_built": len(built),
+        "shards_reused": sum(bool(shard.key) for shard in manifest.shards) - len(built),
+    }
+    if preview := _preview(store, manifest):
+        metadata["preview"] = _records(preview)
+    if any(shard.labels for shard in manifest.shards):
+        # What needs attention comes first, because a long list is cut.
+        shards = sorted(manifest.shards, key=lambda shard: (shard.status == "done", shard.run_id != manifest.run_id))
+        metadata["shards"] = _records(
+            [
+                {
+                    "shard": describe(shard.labels) or "queries",
+                    "status": shard.status,
+                    "rows": shard.rows if shard.status == "done" else None,
+                    "seconds": round(shard.seconds, 2),
+                    "reason": shard.reason,
+                }
+                for shard in shards[:MAX_STATUS_ROWS]
+            ]
+        )
+    return metadata
+
+
+def _preview(store: Store, manifest: Manifest) -> list[dict[str, Any]]:
+    for path in store.parts([shard for shard in manifest.shards if shard.rows][:1]):
+        with pq.ParquetFile(path) as file:
+            for batch in file.iter_batches(PREVIEW_ROWS):
+                return list(batch.to_pylist())
+    return []
+
+
+def _records(rows: Sequence[Mapping[str, Any]]) -> dg.TableMetadataValue:
+    """As records rather than Markdown, so that users' text stays text."""
+    records = [dg.TableRecord({name: _cell(value) for name, value in row.items()}) for row in rows]
+    return dg.MetadataValue.table(records, dg.TableSchema([dg.TableColumn(name) for name in rows[0]]))
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str) and len(value) > MAX_CELL_CHARACTERS:
+        return value[:MAX_CELL_CHARACTERS] + "…"
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value

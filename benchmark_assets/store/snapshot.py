@@ -1,0 +1,88 @@
+"""Reading one consistent set of assets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from benchmark_assets.errors import BenchmarkError, UsageError, near_match
+from benchmark_assets.store.folder import MANIFEST_JSON, MANIFESTS, PROVENANCE, Store
+from benchmark_assets.store.records import InputFile, Manifest, Shard, has_labels
+from benchmark_assets.study import Study
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    store: Store
+    study: Study
+    assets: Sequence[str]  # Each after those that it is made from.
+    manifests: Path
+    provenance: dict[str, Any] = field(default_factory=dict)
+    _loaded: dict[str, Manifest] = field(default_factory=dict)
+    _by_folder: dict[str, Shard] = field(default_factory=dict)
+
+    @classmethod
+    def published(cls, out: Path) -> "Snapshot":
+        """Stays readable while the next set is published."""
+        store = Store(out)
+        generation = store.current.resolve()
+        provenance = store.provenance(generation)
+        if not provenance:
+            raise UsageError(f"{out} has no readable {PROVENANCE}. Give the --out folder of a finished run.")
+        assets = [asset["name"] for asset in provenance["assets"]]
+        return cls(store, Study.model_validate(provenance["study"]), assets, generation / MANIFESTS, provenance)
+
+    def manifest(self, asset: str) -> Manifest:
+        if asset not in self.assets:
+            raise UsageError(f"{self.store.out} has no table {asset!r}{near_match(asset, self.assets)}.")
+        if asset not in self._loaded:
+            try:
+                self._loaded[asset] = MANIFEST_JSON.validate_json((self.manifests / f"{asset}.json").read_bytes())
+            except (OSError, ValueError) as error:
+                raise self._damaged(f"the manifest of {asset}") from error
+            self._by_folder.update({shard.folder: shard for shard in self._loaded[asset].shards})
+        return self._loaded[asset]
+
+    def shards(self, asset: str, **labels: str | None) -> list[Shard]:
+        """The finished shards that have these labels. None, if the study has no such asset."""
+        shards = self.manifest(asset).shards if asset in self.assets else ()
+        return [shard for shard in shards if shard.status == "done" and has_labels(shard.labels, labels)]
+
+    def table(self, asset: str, columns: Sequence[str] | None = None, **labels: str | None) -> pa.Table:
+        return self.store.read(self.sound(self.shards(asset, **labels)), self.manifest(asset).schema, columns)
+
+    def rows(self, asset: str, **labels: str | None) -> list[dict[str, Any]]:
+        return list(self.table(asset, **labels).to_pylist()) if asset in self.assets else []
+
+    def sound(self, shards: Sequence[Shard]) -> Sequence[Shard]:
+        """The same shards, once their checksums have been confirmed."""
+        for shard in shards:
+            if not self.store.is_intact(shard):
+                raise self._damaged(f"the stored shard {shard.folder}")
+        return shards
+
+    def lineage(self, shards: Iterable[Shard]) -> list[Shard]:
+        """These shards and all that they were made from, in the order in which they are made."""
+        found = {shard.folder: shard for shard in shards}
+        pending = list(found.values())
+        while pending:
+            for parent in self._parents(pending.pop()):
+                if parent.folder not in found:
+                    found[parent.folder] = parent
+                    pending.append(parent)
+        return sorted(found.values(), key=lambda shard: (self.assets.index(shard.asset), str(shard.labels)))
+
+    def inputs(self, shards: Iterable[Shard]) -> list[InputFile]:
+        """The files behind these shards."""
+        return list({file.name: file for shard in self.lineage(shards) for file in shard.inputs}.values())
+
+    def _parents(self, shard: Shard) -> Iterator[Shard]:
+        for folder in shard.parents:
+            if folder not in self._by_folder:
+                self.manifest(folder.partition("/")[0])
+            yield self._by_folder[folder]
+
+    def _damaged(self, what: str) -> BenchmarkError:
+        return BenchmarkError(f"In {self.store.out}, {what} is missing or damaged. Run the study again to rebuild it.")

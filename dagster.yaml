@@ -1,0 +1,1 @@
+benchmark_assets/orchestration/dagster.yaml
