@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from benchmark_assets.cli import cluster_commands, run_commands
+from benchmark_assets.cli import cluster_commands, inspect_commands, run_commands
 from benchmark_assets.errors import BenchmarkError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(run_commands.app)
+app.add_typer(inspect_commands.app)
 app.add_typer(cluster_commands.app)
 
 

@@ -1,16 +1,25 @@
 """Reading one consistent set of assets."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from benchmark_assets.errors import BenchmarkError, UsageError, near_match
 from benchmark_assets.store.folder import MANIFEST_JSON, MANIFESTS, PROVENANCE, Store
 from benchmark_assets.store.records import InputFile, Manifest, Shard, has_labels
 from benchmark_assets.study import Study
+
+
+def rows_equal_to(table: pa.Table, equals: Mapping[str, Any]) -> pa.Table:
+    for name, value in equals.items():
+        table = table.filter(table[name].is_null() if value is None else pc.equal(table[name], value))
+    return table
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,7 @@ class Snapshot:
         provenance = store.provenance(generation)
         if not provenance:
             raise UsageError(f"{out} has no readable {PROVENANCE}. Give the --out folder of a finished run.")
-        assets = [asset["name"] for asset in provenance["assets"]]
+        assets = [*(asset["name"] for asset in provenance["assets"]), Path(PROVENANCE).stem]
         return cls(store, Study.model_validate(provenance["study"]), assets, generation / MANIFESTS, provenance)
 
     def manifest(self, asset: str) -> Manifest:
@@ -52,6 +61,31 @@ class Snapshot:
 
     def table(self, asset: str, columns: Sequence[str] | None = None, **labels: str | None) -> pa.Table:
         return self.store.read(self.sound(self.shards(asset, **labels)), self.manifest(asset).schema, columns)
+
+    def matching(
+        self, asset: str, columns: Sequence[str] | None, column: str, values: Sequence[str], **labels: str | None
+    ) -> pa.Table:
+        """The rows whose `column` is among `values`, holding one part of the table in memory at a time."""
+        schema, wanted = self.manifest(asset).schema, pa.array(values, pa.string())
+        names = list(columns or schema.names)
+        parts = self.store.read_parts(self.sound(self.shards(asset, **labels)), names)
+        found = (part.filter(pc.is_in(part[column], wanted)) for part in parts)
+        return pa.concat_tables([schema.empty_table().select(names), *found])
+
+    def published_table(self, asset: str, **equals: Any) -> pa.Table:
+        """A table as its readers have it: from the published file, not from the shards."""
+        try:
+            with pq.ParquetFile(self.manifests.parent / f"{asset}.parquet") as file:
+                groups = (file.read_row_group(group) for group in range(file.num_row_groups))
+                found = (rows_equal_to(group, equals) for group in groups)
+                return pa.concat_tables([file.schema_arrow.empty_table(), *found])
+        except (OSError, pa.ArrowException) as error:
+            raise self._damaged(f"{asset}.parquet") from error
+
+    def locate(self, file: Mapping[str, Any]) -> Path:
+        """Where an input of the provenance is now: the study may have been moved along with its results."""
+        beside = Path(os.path.normpath(self.store.out / file["path_from_out"]))
+        return beside if beside.exists() else Path(file["path"])
 
     def rows(self, asset: str, **labels: str | None) -> list[dict[str, Any]]:
         return list(self.table(asset, **labels).to_pylist()) if asset in self.assets else []

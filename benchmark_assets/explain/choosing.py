@@ -1,0 +1,34 @@
+"""Narrowing a table down to the one number that a user means."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from benchmark_assets.errors import UsageError, listed, near_match
+
+
+def choose(rows: Sequence[dict[str, Any]], wanted: Mapping[str, str | None]) -> dict[str, Any]:
+    """The row with the wanted values. One that is left out must have a single possible value."""
+    for name, value in wanted.items():
+        if value is not None:
+            known = _values(rows, name)
+            rows = [row for row in rows if row[name] == value]
+            if not rows:
+                choices = f"The choices are: {listed(known, 20)}" if known else f"Leave {_option(name)} out"
+                raise UsageError(f"There is no {_option(name)} {value!r} here{near_match(value, known)}. {choices}.")
+    for name in wanted:
+        if len({row[name] for row in rows}) > 1:
+            # A null cannot be typed, so leaving the option out asks for it.
+            if not (unnamed := [row for row in rows if row[name] is None]):
+                raise UsageError(f"Say which {_option(name)}: {listed(_values(rows, name), 20)}.")
+            rows = unnamed
+    if not rows:
+        raise UsageError("These results hold no such number.")
+    return rows[0]
+
+
+def _values(rows: Sequence[dict[str, Any]], name: str) -> list[str]:
+    return sorted({row[name] for row in rows} - {None})
+
+
+def _option(name: str) -> str:
+    return "--" + {"dedup_or_raw": "calls"}.get(name, name).replace("_", "-")
