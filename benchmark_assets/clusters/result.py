@@ -1,0 +1,85 @@
+"""A `benchmark.json`: its figures by dotted name, the headline among them, and when two can be compared."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+Result = dict[str, Any]
+
+# The truth is incomplete, so an unmatched prediction may be a real cluster.
+LOWER_BOUNDS = tuple(
+    f"{block}.{name}" for block in ("detection", "reciprocal") for name in ("matched_prediction_frac", "f1")
+)
+LOWER_BOUND_NOTE = "lower bound: an unmatched prediction is unvalidated, not wrong"
+MUST_AGREE = (
+    "scope.n_clusters_in_scope",
+    "criterion.min_cluster_frac",
+    "criterion.min_prediction_frac",
+    "reciprocal_frac",
+    "scope.min_p_bgc",
+    "provenance.scope",
+)
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    metrics: tuple[str, ...]  # Shown together, with a slash between them.
+
+    @property
+    def is_lower_bound(self) -> bool:
+        return self.metrics[0] in LOWER_BOUNDS
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} (lower bound)" if self.is_lower_bound else self.label
+
+    def text(self, values: Mapping[str, Any]) -> str:
+        """Its value among a result's figures, as a table shows it."""
+        return " / ".join(f"{values[metric]:{',.0f' if '.n_' in metric else '.3f'}}" for metric in self.metrics)
+
+
+HEADLINES = (
+    Headline("Detection recall", ("detection.recall",)),
+    Headline("Reciprocal recall", ("reciprocal.recall",)),
+    Headline("Matched prediction fraction", ("detection.matched_prediction_frac",)),
+    Headline("Nucleotide precision", ("nucleotide.precision",)),
+    Headline("Median prediction coverage", ("boundary.median_prediction_coverage",)),
+    Headline("Splits / merges", ("boundary.n_clusters_recovered_by_union_only", "boundary.n_merged_predictions")),
+)
+
+
+def fields(result: Result) -> dict[str, Any]:
+    """Everything in a result, by dotted name."""
+    flat = {}
+    for key, value in result.items():
+        flat |= {f"{key}.{name}": inner for name, inner in value.items()} if isinstance(value, dict) else {key: value}
+    return flat
+
+
+def figures(result: Result) -> dict[str, float]:
+    """The numbers among the fields: the metrics of `cluster_results`."""
+    return {name: value for name, value in fields(result).items() if type(value) in (int, float)}
+
+
+def as_json(result: Result) -> bytes:
+    return f"{json.dumps(result, indent=2)}\n".encode()
+
+
+def recall_caveat(n_unbounded: int | None) -> str | None:
+    if not n_unbounded:
+        return None
+    return f"recall counts only MIBiG loci with bounds: {n_unbounded:,} in all of MIBiG have none and were dropped"
+
+
+def why_incomparable(results: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """What stands in the way of comparing results, given the `fields` of each by its name."""
+    reasons = []
+    if inferred := [name for name, values in results.items() if values["scope.source"] != "explicit"]:
+        reasons.append(f"scope.source is not explicit in {', '.join(inferred)}, so the tool chose its own clusters")
+    for field in MUST_AGREE:
+        given = {name: values[field] for name, values in results.items() if values.get(field) is not None}
+        if len(set(given.values())) > 1:
+            reasons.append(f"{field} differs ({', '.join(f'{value} in {name}' for name, value in given.items())})")
+    return reasons
