@@ -1,5 +1,5 @@
-"""The steps of this package."""
+"""The steps from traces to costs."""
 
-from benchmark_assets.store.step import Step
+from benchmark_assets.compute import costs, executions, tasks
 
-STEPS: list[Step] = []
+STEPS = [tasks.STEP, executions.STEP, *costs.STEPS]
