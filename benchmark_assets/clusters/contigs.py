@@ -22,14 +22,17 @@ def resolve_contigs(
     }
     names = pc.unique(pa.concat_arrays(list(written.values()))).sort()
     flags = {flag: pc.is_in(names, values) for flag, values in written.items()}
-    aliased = _aliased(names.to_pylist(), aliases)
-    contigs = pa.array(_unified([alias or name for name, alias in aliased]), pa.string())
+    canonical = _canonical(names, aliases)
+    contigs = pa.array(_unified(pc.coalesce(canonical, names).to_pylist()), pa.string())
     in_scope = contigs.filter(flags["has_predictions" if scope is None else "is_listed"])
+    # A RefSeq name is accepted as an alias of itself, or when the truth's own name for it is its alias.
+    is_own_alias = pc.is_in(canonical, pa.array(aliases.keys(), pa.string()))
+    accepted = contigs.filter(pc.or_(is_own_alias, pc.and_(canonical.is_valid(), flags["has_clusters"])))
     return pa.table(
         {
             "name": names,
             "contig": contigs,
-            "is_aliased": pa.array([alias is not None for _, alias in aliased], pa.bool_()),
+            "is_unaliased_refseq": pc.and_not(pc.starts_with(contigs, "NC_"), pc.is_in(contigs, accepted)),
             "is_in_scope": pc.is_in(contigs, in_scope),
             **flags,
         }
@@ -46,7 +49,7 @@ def refuse_unscorable(
 ) -> None:
     """Refuses what would give a recall of 0 for a reason of naming. With no list, the predictions are `scope_file`."""
     in_scope = _names(contigs, "is_in_scope")
-    if is_mibig and (refseq := _unaliased_refseq(contigs, "is_in_scope")):
+    if is_mibig and (refseq := _unaliased_refseq(contigs, contigs["is_in_scope"])):
         raise InputError(
             scope_file,
             f"the scope has RefSeq contigs with no alias ({listed(refseq, 20)}). MIBiG files most clusters under "
@@ -69,10 +72,9 @@ def refuse_unscorable(
 def naming_warnings(contigs: pa.Table, is_mibig: bool) -> list[str]:
     """Names that are kept apart, but may be meant as one contig."""
     warnings = _near_misses(contigs)
-    if is_mibig and (
-        refseq := set(_unaliased_refseq(contigs, "has_predictions")) - set(_names(contigs, "is_in_scope"))
-    ):
-        warnings.append(f"predictions on {listed(sorted(refseq))} have no alias, so no GenBank name in scope has them")
+    is_outside = pc.and_not(contigs["has_predictions"], contigs["is_in_scope"])
+    if is_mibig and (refseq := _unaliased_refseq(contigs, is_outside)):
+        warnings.append(f"predictions on {listed(refseq)} have no alias, so no GenBank name in scope has them")
     return warnings
 
 
@@ -90,19 +92,18 @@ def _names(contigs: pa.Table, flag: str) -> list[str]:
     return names
 
 
-def _unaliased_refseq(contigs: pa.Table, flag: str) -> list[str]:
-    # A contig that the alias table names on either side has been thought about.
-    is_accepted = pc.is_in(contigs["contig"], contigs["contig"].filter(contigs["is_aliased"]).combine_chunks())
-    return _names(contigs.filter(pc.and_not(pc.starts_with(contigs["name"], "NC_"), is_accepted)), flag)
+def _unaliased_refseq(contigs: pa.Table, is_wanted: pa.Array) -> list[str]:
+    return sorted(set(contigs["contig"].filter(pc.and_(contigs["is_unaliased_refseq"], is_wanted)).to_pylist()))
 
 
-def _aliased(names: list[str], aliases: Mapping[str, str]) -> list[tuple[str, str | None]]:
-    """Each name with its canonical name, if it has one. An alias also covers the names that equal it."""
+def _canonical(names: pa.Array, aliases: Mapping[str, str]) -> pa.Array:
+    """What each name is an alias of, or null. An alias also covers the names that equal it."""
     if not aliases:
-        return [(name, None) for name in names]
-    unified = dict(zip([*names, *aliases], _unified([*names, *aliases]), strict=True))
+        return pa.nulls(len(names), pa.string())
+    written = names.to_pylist()
+    unified = dict(zip([*written, *aliases], _unified([*written, *aliases]), strict=True))
     by_contig = {unified[alias]: aliases[alias] for alias in sorted(aliases)}
-    return [(name, aliases.get(name) or by_contig.get(unified[name])) for name in names]
+    return pa.array([aliases.get(name) or by_contig.get(unified[name]) for name in written], pa.string())
 
 
 def _unified(names: Iterable[str]) -> list[str]:

@@ -54,6 +54,7 @@ def load_predictions(files: Mapping[str, Path], format: str, detector: str | Non
     elif format == "deepbgc":
         table = _merged({name: cluster_tables.read_deepbgc(file) for name, file in files.items()})
         table, warnings = _of_detector(table, detector)
+        table = table.drop_columns("detector")
     elif format == "gecco":
         table = _merged({name: cluster_tables.read_gecco(file) for name, file in files.items()})
     else:

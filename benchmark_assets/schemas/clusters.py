@@ -72,7 +72,7 @@ class ClusterContigs(OfResult):
     _key = ("name",)
     name: str = column("The name as written.")
     contig: str = column("The contig that it means: after aliases, without `NZ_`, and with its only version.")
-    is_aliased: bool = column("Whether the alias table covers the name.")
+    is_unaliased_refseq: bool = column("Whether the contig is an `NC_` name that the alias table does not accept.")
     is_in_scope: bool = column("Whether the contig is in scope.")
     is_listed: bool = column("Whether the scope's list has this name. False throughout an inferred scope.")
     has_clusters: bool = column("Whether a known cluster has this name.")
