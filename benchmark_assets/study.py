@@ -235,6 +235,13 @@ class Predictions(Section):
     format: Literal["antismash", "deepbgc", "gecco", "table"] = "table"
     path: Paths
     scopes: Annotated[list[Name], BeforeValidator(_as_list)] | None = None
+    detector: Name | None = None  # The one to score, of a DeepBGC run with several.
+
+    @model_validator(mode="after")
+    def _detector_is_deepbgcs(self) -> Self:
+        if self.detector and self.format != "deepbgc":
+            raise ValueError("`detector` goes with format deepbgc")
+        return self
 
 
 class Criteria(Section):

@@ -127,9 +127,9 @@ def _read_result(file: Path) -> dict[str, Any]:
 
 
 def _print_headlines(results: Mapping[str, Mapping[str, Any]]) -> None:
-    rows = [["", *results], *([line.title, *map(line.text, results.values())] for line in HEADLINES)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for title, *cells in rows:
-        print(title.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
+    from benchmark_assets.text_table import shown, text_table
+
+    rows = [{"": line.title} | {shown(name): line.text(one) for name, one in results.items()} for line in HEADLINES]
+    print(text_table(rows))
     n_clusters = next(iter(results.values()))["scope.n_clusters_in_scope"]
     print(f"Known clusters in scope: {n_clusters:,}. Recall counts only these, and none that lacks bounds in MIBiG.")

@@ -45,7 +45,7 @@ def load_truth(
 
 
 def load_predictions(files: Mapping[str, Path], format: str, detector: str | None = None) -> Pool:
-    warnings = []
+    warnings: list[str] = []
     n_genomes: int | None = len(files)
     if format == "antismash":
         from benchmark_assets.readers.antismash import read_antismash

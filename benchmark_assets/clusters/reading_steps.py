@@ -68,7 +68,7 @@ def plan_predictions(planner: Planner) -> Iterator[Task]:
 
 
 def build_predictions(work: Work) -> pa.Table:
-    pool = load_predictions(_files(work, None), work.params["format"], work.params.get("detector"))
+    pool = load_predictions(_files(work, None), work.params["format"], work.params["detector"])
     work.facts["n_genomes"] = pool.n_genomes
     work.warn(ONE_POOL, len(pool.warnings), f"{work.labels['tool']}: {'; '.join(pool.warnings)}")
     return pool.predictions

@@ -52,7 +52,7 @@ HEADLINES = (
 
 def fields(result: Result) -> dict[str, Any]:
     """Everything in a result, by dotted name."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in result.items():
         flat |= {f"{key}.{name}": inner for name, inner in value.items()} if isinstance(value, dict) else {key: value}
     return flat

@@ -35,7 +35,7 @@ def criteria_from_flags(flags: Mapping[str, Any]) -> Criteria:
 
 
 def find_files(flag: str, patterns: Sequence[str]) -> dict[str, Path]:
-    files = {}
+    files: dict[str, Path] = {}
     for text in patterns:
         pattern = Pattern(text, Path())
         if not (names := pattern.matches()):

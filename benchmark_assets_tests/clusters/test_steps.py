@@ -8,7 +8,7 @@ import pytest
 from benchmark_assets.clusters.result import HEADLINES, figures
 from benchmark_assets.clusters.scoring import evaluate
 from benchmark_assets.demo.clusters import write_cluster_track
-from benchmark_assets.errors import CheckError, InputError
+from benchmark_assets.errors import CheckError, InputError, UsageError
 from benchmark_assets.study import Criteria
 from benchmark_assets_tests.building import Built, build
 from benchmark_assets_tests.clusters.helpers import PREDICTIONS, TRUTH, mibig_entry, scored, write
@@ -167,6 +167,16 @@ def test_entries_of_one_tool_count_only_in_their_scopes(study):
     assert "does not list this scope" in outcomes(built, "cluster_results")["b", "u"]
     built = study(predictions=[entry | {"scopes": None} for entry in entries])
     assert "the id p1 is used twice" in outcomes(built, "cluster_results")["a", "t"]
+
+
+def test_each_deepbgc_detector_can_be_a_tool(study, tmp_path):
+    header = "sequence_id detector bgc_candidate_id nucl_start nucl_end x_score y_score"
+    write(tmp_path / "both.tsv", header, "A.1 x p1 0 1000 0.9 0", "A.1 y p2 2000 3000 0 0.8")
+    entries = [{"tool": name, "detector": name, "format": "deepbgc", "path": "both.tsv"} for name in "xy"]
+    results = published(study(scopes={"a": "a.txt"}, predictions=entries))
+    assert [result["recovered_cluster_ids"] for result in results.values()] == [["k1"], ["k2"]]
+    with pytest.raises(UsageError, match="goes with format deepbgc"):
+        study(predictions=[entries[0] | {"format": "gecco"}])
 
 
 def test_a_changed_file_rescores_only_its_tool(study, tmp_path):

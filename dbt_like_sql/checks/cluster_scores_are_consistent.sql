@@ -20,4 +20,7 @@ left join totals on parts.metric = totals.part
 left join cluster_scores as wholes on totals.total = wholes.metric
 where
     parts.value > wholes.value
-    or (regexp_matches(parts.metric, '(recall|precision|jaccard|frac|f1|coverage)$') and parts.value not between 0 and 1)
+    or (
+        regexp_matches(parts.metric, '(recall|precision|jaccard|frac|f1|coverage)$')
+        and parts.value not between 0 and 1
+    )
