@@ -34,7 +34,9 @@ def clusters(
         typer.Option(help="MIBiG's archive or folder, or a table: cluster_id, contig, start, end.", exists=True),
     ],
     output: Annotated[Path, typer.Option(help="The JSON file to write.", dir_okay=False)],
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more: Annotated[
+        list[str] | None, typer.Argument(help="More predictions, as a shell makes of a glob.", metavar="PATH")
+    ] = None,
     format: Annotated[
         Literal["table", "antismash", "deepbgc", "gecco"],
         typer.Option(help="The predictions' format. A table has region_id, contig, start, end and p_bgc."),
@@ -64,7 +66,6 @@ def clusters(
     from benchmark_assets.clusters.standalone import criteria_from_flags, find_files, score_files
     from benchmark_assets.store.atomic import write_atomically
 
-    # A shell expands a glob after --predictions into further arguments.
     files = find_files("--predictions", [*predictions, *(more or [])])
     inputs = filter(None, [*files.values(), ground_truth, contigs, aliases, record_lengths])
     if output.exists() and any(output.samefile(file) for file in inputs):

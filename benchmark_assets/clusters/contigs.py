@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from benchmark_assets.errors import InputError, listed
 
 _ALIAS_REMEDY = "If these are the same contigs under other names, give a table of aliases (alias, canonical)"
+_NOT_A_NAME = r"(?i)[\s,;]|^>|^(contig|accession|sequence|name)s?(_?(id|name))?$"
 
 
 def resolve_contigs(
@@ -49,6 +50,13 @@ def refuse_unscorable(
 ) -> None:
     """Refuses what would give a recall of 0 for a reason of naming. With no list, the predictions are `scope_file`."""
     in_scope = _names(contigs, "is_in_scope")
+    is_stray = pc.and_not(contigs["is_listed"], pc.or_(contigs["has_clusters"], contigs["has_predictions"]))
+    unused = contigs["name"].filter(is_stray)
+    if odd := unused.filter(pc.match_substring_regex(unused, _NOT_A_NAME)).to_pylist():
+        cause = f"{listed(map(repr, odd), 3)} looks like a title, a header or a row, and is no contig of the inputs"
+        raise InputError(
+            scope_file, cause, "Give one name a line, with # before other lines and a tab before other text"
+        )
     if is_mibig and (refseq := _unaliased_refseq(contigs, contigs["is_in_scope"])):
         raise InputError(
             scope_file,

@@ -62,9 +62,9 @@ def load_predictions(files: Mapping[str, Path], format: str, detector: str | Non
         n_genomes = None
     refuse_repeated_ids(table, "region_id")
     if format in ("deepbgc", "gecco") and (shared := _contigs_of_several_files(table)):
-        warnings.append(f"several files have predictions on {listed(shared)}: do the assemblies reuse contig names?")
-    if not len(table):
-        warnings.append(f"there is no prediction in {listed(files)}")
+        warnings.append(f"several files have predictions on {listed(shared)}, as when assemblies reuse contig names")
+    if empty := [name for name, file in files.items() if not len(table) or not file.stat().st_size]:
+        warnings.append(f"there is no prediction in {listed(empty)}, so check that the tool finished")
     return Pool(table, n_genomes, warnings)
 
 

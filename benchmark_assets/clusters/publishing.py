@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field
 from benchmark_assets.clusters.result import LOWER_BOUNDS, MUST_AGREE, as_json, why_incomparable
 from benchmark_assets.clusters.scoring_steps import RESULT_FILE, criteria_of, entries_of, following, notes_of
 from benchmark_assets.schemas.clusters import ClusterPredictions, ClusterScores
-from benchmark_assets.store.records import Labels, digest
+from benchmark_assets.store.records import Labels, describe, digest
 from benchmark_assets.store.step import Check, Planner, Task
 from benchmark_assets.store.work import Work
 
@@ -65,7 +65,7 @@ def build_results(work: Work) -> pa.Table:
     file.parent.mkdir(parents=True)
     file.write_bytes(as_json(result | {"provenance": _provenance(work)}))
     reason = work.params["incomparable"]
-    work.warn(COMPARABLE, bool(reason), f"scope {work.labels['scope']}: {reason}")
+    work.warn(COMPARABLE, bool(reason), f"result, {describe(work.labels)}, is not comparable: {reason}")
     return work.sql("cluster_results")
 
 

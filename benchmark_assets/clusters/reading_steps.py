@@ -6,7 +6,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from benchmark_assets.clusters.loading import load_predictions, load_scope, load_truth
-from benchmark_assets.clusters.result import recall_caveat
 from benchmark_assets.readers.cluster_tables import read_aliases
 from benchmark_assets.schemas.clusters import ContigAliases
 from benchmark_assets.schemas.sources import ClusterReferenceFiles, PredictionFiles
@@ -36,7 +35,7 @@ def build_known_clusters(work: Work) -> pa.Table:
     lengths = list(_files(work, "record_lengths").values())
     truth = load_truth(_files(work, "truth"), work.params["format"], work.params["statuses"], lengths)
     work.facts["n_unbounded"] = truth.n_unbounded
-    work.warn(HAVE_BOUNDS, truth.n_unbounded or 0, f"{recall_caveat(truth.n_unbounded)}; `record_lengths` keeps them")
+    work.warn(HAVE_BOUNDS, truth.n_unbounded or 0, "MIBiG loci have no bounds, and `record_lengths` would keep them")
     return truth.clusters
 
 
@@ -70,7 +69,9 @@ def plan_predictions(planner: Planner) -> Iterator[Task]:
 def build_predictions(work: Work) -> pa.Table:
     pool = load_predictions(_files(work, None), work.params["format"], work.params["detector"])
     work.facts["n_genomes"] = pool.n_genomes
-    work.warn(ONE_POOL, len(pool.warnings), f"{work.labels['tool']}: {'; '.join(pool.warnings)}")
+    work.warn(
+        ONE_POOL, len(pool.warnings), f"doubt(s) about the files of {work.labels['tool']}: {'; '.join(pool.warnings)}"
+    )
     return pool.predictions
 
 

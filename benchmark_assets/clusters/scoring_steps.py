@@ -107,7 +107,9 @@ def build_contigs(work: Work) -> pa.Table:
     contigs = resolve_contigs(clusters, predictions, scope, aliases)
     work.facts["misses_every_prediction"] = misses_every_prediction(contigs)
     warnings = naming_warnings(contigs, work.params["is_mibig"])
-    work.warn(NO_NEAR_MISSES, len(warnings), f"{describe(work.labels)}: {'; '.join(warnings[:5])}")
+    work.warn(
+        NO_NEAR_MISSES, len(warnings), f"doubt(s) about names in {describe(work.labels)}: {'; '.join(warnings[:5])}"
+    )
     return contigs
 
 

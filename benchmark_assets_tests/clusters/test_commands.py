@@ -144,6 +144,18 @@ def test_a_refusal_writes_nothing(tmp_path, truth, scope, rows, message):
     assert output.read_text() == "earlier\n"
 
 
+@pytest.mark.parametrize("line", ["Contig", "My contigs", "B.1,9000", "B.1 a plasmid", ">B.1"])
+def test_a_line_of_the_scope_that_is_no_name_is_refused(tmp_path, truth, calls, line):
+    (tmp_path / "c.txt").write_text(f"{line}\nA.1\n")
+    with pytest.raises(InputError, match=f"'{line}' looks like a title"):
+        scored(tmp_path, calls, truth, "--contigs", tmp_path / "c.txt")
+
+
+def test_an_empty_file_among_others_is_reported(tmp_path, truth, calls, caplog):
+    assert scored(tmp_path, calls, truth, write(tmp_path / "crashed.tsv"))["scope"]["n_predictions_total"] == 2
+    assert "crashed.tsv, so check that the tool finished" in caplog.text
+
+
 def test_a_scope_needs_contigs_and_clusters(tmp_path, truth):
     calls = write(tmp_path / "p.tsv", PREDICTIONS, "p1 A.2 0 9 1")
     with pytest.raises(InputError, match=r"no known cluster is in scope.*A\.1, A\.2 differ only in version"):

@@ -218,7 +218,7 @@ def test_odd_names_stay_inside_the_folder_and_apart(study):
 def test_inferred_scopes_are_not_comparable(study):
     built = study(scopes={})
     assert list(published(built)) == ["clusters/inferred/one.benchmark.json", "clusters/inferred/two.benchmark.json"]
-    assert "cluster_results_are_comparable: scope inferred: scope.source" in findings(built, "cluster_results")
+    assert "cluster_results_are_comparable: result, inferred / one," in findings(built, "cluster_results")
     assert all("not comparable" in row["note"] for row in built.rows("cluster_results"))
 
 
@@ -226,14 +226,18 @@ def test_a_second_version_is_reported_and_can_make_results_incomparable(study, t
     write(tmp_path / "a.txt", "A", "B.1")
     write(tmp_path / "two.tsv", PREDICTIONS, "p1 B.1 0 1000 0.9", "p2 A.2 0 1000 0.9")
     built = study(scopes={"a": "a.txt"})
-    assert "contig_names_agree: a / two: A, A.1, A.2 differ" in findings(built, "cluster_contigs")
+    assert "contig_names_agree: doubt(s) about names in a / two: A, A.1, A.2 differ" in findings(
+        built, "cluster_contigs"
+    )
     assert "scope.n_clusters_in_scope differs (3 in one, 1 in two)" in findings(built, "cluster_results")
 
 
 def test_a_tool_with_no_predictions_scores_zero_with_a_warning(study, tmp_path):
     write(tmp_path / "two.tsv", PREDICTIONS)
     built = study()
-    assert "predictions_form_one_pool: two: there is no prediction" in findings(built, "cluster_predictions")
+    assert "predictions_form_one_pool: doubt(s) about the files of two: there is no prediction" in findings(
+        built, "cluster_predictions"
+    )
     assert published(built)["clusters/b/two.benchmark.json"]["missed_cluster_ids"] == ["k3"]
 
 
