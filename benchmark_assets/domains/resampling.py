@@ -15,7 +15,9 @@ _NORMAL = NormalDist()
 
 
 def too_few_groups(n_groups: int) -> str | None:
-    return f"no interval: {n_groups} protein groups, fewer than {MIN_GROUPS}" if n_groups < MIN_GROUPS else None
+    if n_groups >= MIN_GROUPS:
+        return None
+    return f"no interval: {n_groups} protein group{'' if n_groups == 1 else 's'}, fewer than {MIN_GROUPS}"
 
 
 @cache
