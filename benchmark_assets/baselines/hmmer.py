@@ -50,15 +50,15 @@ def search(program: str, queries_file: str, targets_file: str, options: dict[str
     from pyhmmer import easel, hmmer, plan7
 
     amino = easel.Alphabet.amino()
-    queries = easel.SequenceFile(queries_file, "fasta", digital=True, alphabet=amino).read_block()
+    queries: Any = easel.SequenceFile(queries_file, "fasta", digital=True, alphabet=amino).read_block()
     if program == "hmmscan":
         return hmmer.hmmscan(queries, plan7.HMMPressedFile(targets_file), **options)
-    targets = easel.SequenceFile(targets_file, "fasta", digital=True, alphabet=amino).read_block()
+    targets: Any = easel.SequenceFile(targets_file, "fasta", digital=True, alphabet=amino).read_block()
     scoring = {name: options.pop(name) for name in ("popen", "pextend", "score_matrix") if name in options}
     builder = plan7.Builder(amino, architecture="hand", seed=options["seed"], **scoring)
     if program == "phmmer":
         return hmmer.phmmer(queries, targets, builder=builder, **options)
-    last_rounds = hmmer.jackhmmer(queries, targets, builder=builder, **options)
+    last_rounds: Any = hmmer.jackhmmer(queries, targets, builder=builder, **options)
     return (_named(last.hits, query.name) for query, last in zip(queries, last_rounds, strict=True))
 
 
@@ -76,12 +76,10 @@ def press(hmms_file: str, database: str) -> None:
 
 
 def write_table(program: str, queries_file: str, targets_file: str, table_file: str, *arguments: str) -> None:
-    from pyhmmer import __version__
-
     with Path(table_file).open("wb") as table:
         for index, hits in enumerate(search(program, queries_file, targets_file, parse_options(program, arguments))):
             hits.write(table, format="domains", header=index == 0)
-        table.write(f"#\n# Program:         {program}\n# Version:         pyhmmer {__version__}\n# [ok]\n".encode())
+        table.write(f"#\n# Program:         {program}, through pyhmmer\n# [ok]\n".encode())
 
 
 def main(program: str, *arguments: str) -> None:

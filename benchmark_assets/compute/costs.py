@@ -51,9 +51,9 @@ def plan_bases(planner: Planner) -> Iterator[Task]:
 
 def build_bases(work: Work) -> pa.Table:
     timed = work.table(Executions, CostBases.key()).group_by(CostBases.key()).aggregate([]).to_pylist()
-    bases = {tuple(row[name] for name in CostBases.key()): {} for row in timed if row["tool"]} | dict(
-        work.params["bases"]
-    )
+    bases: dict[Key, dict[str, Any]] = {
+        tuple(row[name] for name in CostBases.key()): {} for row in timed if row["tool"]
+    } | dict(work.params["bases"])
     return CostBases.from_rows(
         [
             work.params["defaults"] | dict(zip(CostBases.key(), key, strict=True)) | bases[key]

@@ -92,14 +92,12 @@ def _why_wasted(execution: Execution, is_run_here: bool) -> str | None:
 
 
 def _warn_of_unmatched(work: Work, rows: Sequence[Row]) -> None:
-    hours = defaultdict(list)
+    hours: dict[str, list[float]] = defaultdict(list)
     for row in rows:
         is_known = row["cpus"] and row["realtime_s"] is not None
-        hours[row["name"].partition(" (")[0]].append(row["cpus"] * row["realtime_s"] / 3600 if is_known else None)
-    processes = [
-        f"{process} ({'unknown' if None in spent else format(math.fsum(spent), '.4g')} core-hours)"
-        for process, spent in sorted(hours.items(), key=lambda item: (-math.fsum(filter(None, item[1])), item[0]))
-    ]
+        hours[row["name"].partition(" (")[0]].append(row["cpus"] * row["realtime_s"] / 3600 if is_known else math.inf)
+    totals = sorted((-math.fsum(spent), process) for process, spent in hours.items())
+    processes = [f"{name} ({'unknown' if math.isinf(total) else f'{-total:.4g}'} core-hours)" for total, name in totals]
     work.warn(HAVE_RULES, len(rows), f"tasks match no rule, and count towards no tool: {listed(processes, 20)}")
 
 

@@ -188,8 +188,8 @@ def _mark_superseded(namesakes: list[Execution]) -> None:
 
     latest_by_file: dict[str, Execution] = {}
     for execution in sorted(namesakes, key=submitted, reverse=True):
-        for file in sorted(execution.evidence.files):
-            latest_by_file.setdefault(file, execution)
+        for name in sorted(execution.evidence.files):
+            latest_by_file.setdefault(name, execution)
     for execution in namesakes:
         if not (file := next((file for file in latest_by_file if file not in execution.evidence.files), None)):
             continue

@@ -43,7 +43,7 @@ def write_domain_track(folder: Path, seed: int) -> None:
         rows = ((accession, *annotation) for accession, protein in proteins for annotation in annotate(protein))
         _write_table(folder / "truth" / f"{name}.tsv", ("protein", "family", "start", "end"), rows)
     _write_table(folder / "plddt.tsv", ("protein", "plddt"), _plddt(random, proteomes["queries"]))
-    _write_models(folder / "families.hmm", random, families)
+    write_models(folder / "families.hmm", random, families)
 
     searches = [(k, relative) for k in KMER_SIZES for relative in RELATIVES if (k, relative) != NOT_RUN]
     for k, relative in searches:
@@ -83,7 +83,7 @@ def _plddt(random: Random, queries: Proteome) -> Iterator[Row]:
         yield name, round(min(98, 15 + 85 * folded + random.uniform(-8, 8)), 1)
 
 
-def _write_models(file: Path, random: Random, families: list[Segment]) -> None:
+def write_models(file: Path, random: Random, families: list[Segment]) -> None:
     """One profile HMM a family, from members that are in none of the proteomes."""
     amino = easel.Alphabet.amino()
     builder, background = plan7.Builder(amino), plan7.Background(amino)
