@@ -74,7 +74,7 @@ def _aligned(work: Work) -> dict[Key, float]:
     from benchmark_assets.domains.alignment import closest_identities
 
     queries, targets = _residues_by_family(work, None), _residues_by_family(work, work.labels["relative"])
-    identities = {}
+    identities: dict[Key, float] = {}
     for family in queries.keys() & targets.keys():
         closest = closest_identities(queries[family].values(), targets[family].values())
         identities |= {domain: closest[residues] for domain, residues in queries[family].items()}
@@ -82,7 +82,7 @@ def _aligned(work: Work) -> dict[Key, float]:
 
 
 def _residues_by_family(work: Work, relative: str | None) -> dict[str, dict[Key, str]]:
-    sequences = dict(_tuples(work.table(Proteins, ["protein", "sequence"], relative=relative)))
+    sequences: dict[str, str] = dict(_tuples(work.table(Proteins, ["protein", "sequence"], relative=relative)))
     families: dict[str, dict[Key, str]] = defaultdict(dict)
     for domain in _domains(work, relative=relative):
         protein, family, start, end = domain
