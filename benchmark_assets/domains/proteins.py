@@ -40,7 +40,8 @@ def build(work: Work) -> pa.Table:
     if work.files:
         chosen = {name for file in work.files for name in _listed_accessions(file, chosen)}
     if sample := work.params["sample"]:
-        annotated = chosen.intersection(work.table(TruthRows, ["protein"])["protein"].to_pylist())
+        rows = work.sql("placed_truth_rows", proteins=proteins)
+        annotated = chosen.intersection(rows["protein"].filter(rows["misfit"].is_null()).to_pylist())
         # Ranking by a hash keeps the sample when the FASTA file is reordered, and most of it across releases.
         seed = work.params["seed"]
         chosen = set(sorted(annotated, key=lambda name: hashlib.sha256(f"{seed}:{name}".encode()).digest())[:sample])
@@ -59,5 +60,11 @@ def _listed_accessions(file: InputFile, known: set[str]) -> set[str]:
 
 
 STEP = Step(
-    Proteins, "reference", plan, build, lambda study: study.has_domains, reads=[FastaFiles, Sequences, TruthRows]
+    Proteins,
+    "reference",
+    plan,
+    build,
+    lambda study: study.has_domains,
+    models=["placed_truth_rows"],
+    reads=[FastaFiles, Sequences],
 )

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -38,8 +39,8 @@ def read_models(files: Iterable[Path], wanted: Collection[str]) -> Iterator[Mode
     """The models of the wanted proteins. One that comes as both PDB and mmCIF is read once."""
     seen: set[str] = set()
 
-    def is_new(name: str) -> bool:
-        match = _MODEL.fullmatch(name)
+    def is_new(folder: Path, name: str) -> bool:
+        match = _MODEL.fullmatch(f"{folder}/{name}")
         if not match or match[1] in seen or locate(PurePath(name).name)[0] not in wanted:
             return False
         seen.add(match[1])
@@ -47,11 +48,11 @@ def read_models(files: Iterable[Path], wanted: Collection[str]) -> Iterator[Mode
 
     for file in files:
         if file.name.endswith(TAR_SUFFIXES):
-            for name, chunks in read_members(file, lambda name, file=file: is_new(f"{file}/{name}")):  # type: ignore[misc]
+            for name, chunks in read_members(file, partial(is_new, file)):
                 source = f"{file}/{name}"
                 data = _joined(source, chunks)
                 yield _model(source, _gunzipped(source, data) if name.endswith(".gz") else data)
-        elif is_new(str(file)):
+        elif is_new(file.parent, file.name):
             yield _model(str(file), _joined(str(file), read_chunks(file)))
 
 

@@ -23,28 +23,27 @@ _REGIONS = (
 )
 
 
-def read_annotation_table(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
+def read_annotation_table(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
     return read_batches(file, LOCATED)
 
 
-def read_pfam_regions(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
+def read_pfam_regions(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
     dialect, blocks = split_header(read_lines(file), _REGIONS)
     if not dialect:
         return
-    sieve = Wanted(wanted)
     for lines in blocks:
         if len(lines) and dialect.separator == "\t" and dialect.positions["protein"] == 0:
-            keep = sieve.may_include(lines, lines.text, "\t") | (lines.first_bytes == ord('"'))
+            keep = wanted.may_start(lines, lines.text, "\t") | (lines.first_bytes == ord('"'))
             keep[-1] = True  # If the file was cut short, this row shows it.
             lines = lines.where(keep)
         yield dialect.parse(lines)
 
 
-def read_pfam_proteome(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
+def read_pfam_proteome(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
     for block in read_lines(file):
         lines = block.without_comments().without_blanks()
         yield typed_table(file, split_fields(lines, None, _ENVELOPE_FIELDS), LOCATED, lines.numbers)
 
 
-def read_interproscan_truth(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
+def read_interproscan_truth(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
     return read_interproscan(file, [*LOCATED, Column("md5", may_be_blank=True)])

@@ -1,6 +1,7 @@
 """Tar archives, read in one pass."""
 
 import lzma
+import posixpath
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,7 +25,8 @@ def read_members(file: Path, is_wanted: Callable[[str], bool]) -> Iterator[tuple
                 total += member.size + tarfile.BLOCKSIZE
                 if total > limit:
                     raise InputError(file, f"it expands over {MAX_EXPANSION} times", "If it is sound, unpack it")
-                if _leaves(name) or (not member.isfile() and _leaves(PurePosixPath(member.linkname))):
+                link = posixpath.join(name.parent if member.issym() else "", member.linkname)
+                if _leaves(name) or _leaves(PurePosixPath(posixpath.normpath(link))):
                     raise InputError(file, f"its member {member.name!r} points outside its folder", "Do not trust it")
                 if member.isfile() and is_wanted(str(name)):
                     yield str(name), _chunks(file, archive, member)

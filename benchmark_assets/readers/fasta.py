@@ -1,7 +1,6 @@
 """Protein FASTA files."""
 
 import hashlib
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +13,8 @@ from benchmark_assets.readers.lines import read_text
 from benchmark_assets.readers.names import accession
 
 _NOT_A_RESIDUE = re.compile(r"[^A-Z*]")
+# A short peptide may well be spelled with these letters alone.
+_MIN_NUCLEOTIDES = 1000
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,13 @@ def sequence_md5(sequence: str) -> str:
 
 
 def read_fasta(file: Path) -> Iterator[Record]:
-    text = read_text(file)
-    if not re.match(r"(\s*[#;].*\n)*\s*>", text):
+    lines = ["" if line.startswith(("#", ";")) else line for line in map(str.strip, read_text(file).split("\n"))]
+    header_lines = [number for number, line in enumerate(lines, 1) if line.startswith(">")]
+    if not header_lines or any(lines[: header_lines[0] - 1]):
         raise InputError(file, "it does not start with a FASTA header (>)", "Give a protein FASTA file", 1)
-    header_lines = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith(">")]
-    if not header_lines or re.match(r"(\s*[#;].*\n)*\s*[^\S\n]>", text):
-        raise InputError(file, "the first header is indented", "Put > at the start of the line", 1)
-    for line, (header, residues) in zip(header_lines, SimpleFastaParser(io.StringIO(text)), strict=True):
+    if _is_nucleotide(lines):
+        raise InputError(file, "its sequences are DNA or RNA", "Give the translated proteins")
+    for line, (header, residues) in zip(header_lines, SimpleFastaParser(filter(None, lines)), strict=True):
         # A final * is the stop codon, not a residue.
         protein, sequence = accession(header), residues.upper().removesuffix("*")
         if not (protein and sequence):
@@ -43,3 +44,11 @@ def read_fasta(file: Path) -> Iterator[Record]:
             cause = f"the sequence of {protein} holds {stray[0]!r}, which is not a residue"
             raise InputError(file, cause, "Give unaligned protein sequences", line)
         yield Record(protein, sequence, line)
+
+
+def _is_nucleotide(lines: list[str]) -> bool:
+    sequence_lines = [line for line in lines if not line.startswith(">")]
+    if any(line.strip("ACGTUNacgtun") for line in sequence_lines):
+        return False
+    letters = "".join(sequence_lines).upper()
+    return len(letters) >= _MIN_NUCLEOTIDES and set("ACG") <= set(letters)

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchmark_assets.errors import InputError
 from benchmark_assets.readers.cells import Column, typed_table
 from benchmark_assets.readers.lines import read_lines
 from benchmark_assets.readers.tables import split_fields
@@ -20,5 +21,8 @@ def read_interproscan(file: Path, columns: Sequence[Column]) -> Iterator[pa.Tabl
         lines = block.without_comments().without_blanks()
         cells = split_fields(lines, "\t", _FIELDS)
         is_pfam = np.asarray(pc.equal(pc.ascii_lower(cells["analysis"].view(pa.string())), "pfam"))
+        if len(lines) > 1 and not is_pfam.any() and b"T" not in cells["status"].to_pylist():
+            cause = "no row has InterProScan's status T in its tenth field"
+            raise InputError(file, cause, "Check the file's format", int(lines.numbers[0]))
         pfam_cells = {name: values.filter(is_pfam) for name, values in cells.items()}
         yield typed_table(file, pfam_cells, columns, lines.numbers[is_pfam])

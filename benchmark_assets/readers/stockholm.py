@@ -40,18 +40,18 @@ class _Alignment:
                 yield Row(protein, self.family, int(region[2]), int(region[3]), None, line)
 
 
-def read_stockholm(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
-    return in_batches(_rows(file, Wanted(wanted), set(wanted.to_pylist())))
+def read_stockholm(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
+    return in_batches(_rows(file, wanted))
 
 
-def _rows(file: Path, sieve: Wanted, wanted: set[str]) -> Iterator[Row]:
+def _rows(file: Path, wanted: Wanted) -> Iterator[Row]:
     alignment, is_closed = _Alignment(), False
     for block in read_lines(file):
         lines = block.without_blanks()
-        for line, text in _of_interest(lines, sieve):
+        for line, text in _of_interest(lines, wanted):
             match [word.decode(errors="replace") for word in text.split(maxsplit=4)]:
                 case ["//", *_]:
-                    yield from alignment.rows(file, wanted, line)
+                    yield from alignment.rows(file, wanted.names, line)
                     alignment = _Alignment()
                 case ["#=GF", "AC", family, *_]:
                     if alignment.family:
@@ -68,14 +68,14 @@ def _rows(file: Path, sieve: Wanted, wanted: set[str]) -> Iterator[Row]:
         raise InputError(file, "it does not end with //, so it is truncated or not a Stockholm file", _REMEDY)
 
 
-def _of_interest(lines: Lines, sieve: Wanted) -> Iterator[tuple[int, bytes]]:
+def _of_interest(lines: Lines, wanted: Wanted) -> Iterator[tuple[int, bytes]]:
     """The numbered lines that close an alignment, may name its family, or may be about a wanted protein."""
     if not len(lines):
         return
     keep = lines.first_bytes == ord("/")
     is_row = lines.first_bytes != ord("#")
     rows = lines.where(is_row)
-    keep[is_row] |= sieve.may_include(rows, rows.text)
+    keep[is_row] |= wanted.may_start(rows, rows.text)
 
     is_about_family = np.asarray(pc.starts_with(lines.text, "#=GF"))
     keep[is_about_family] = pc.match_substring(lines.text.filter(is_about_family), "AC")
@@ -87,7 +87,7 @@ def _of_interest(lines: Lines, sieve: Wanted) -> Iterator[tuple[int, bytes]]:
     is_accession = np.asarray(pc.equal(values.take(first + 2), b"AC"))
     first, at = first[is_accession], about_rows[is_whole][is_accession]
     named = Lines(lines.file, lines.text.take(at), lines.numbers[at])
-    keep[at] = sieve.may_include(named, values.take(first + 1)) | sieve.may_include(named, values.take(first + 3), ";")
+    keep[at] = wanted.may_start(named, values.take(first + 1)) | wanted.may_start(named, values.take(first + 3), ";")
 
     kept = lines.where(keep)
     yield from zip(kept.numbers.tolist(), kept.text.to_pylist(), strict=True)

@@ -10,6 +10,7 @@ from benchmark_assets.errors import InputError
 from benchmark_assets.readers.annotation_rows import Row, in_batches
 from benchmark_assets.readers.fasta import sequence_md5
 from benchmark_assets.readers.lines import read_blocks
+from benchmark_assets.readers.wanted import Wanted
 
 MAX_ENTRY_BYTES = 64 << 20
 FEATURE_TYPES = (
@@ -27,18 +28,18 @@ _SEQUENCE = re.compile(r"\nSQ   SEQUENCE +([0-9]{1,9}) AA.*")
 _REMEDY = "Check the file's format, or copy it again"
 
 
-def read_swissprot(file: Path, wanted: pa.Array) -> Iterator[pa.Table]:
-    return in_batches(_rows(file, set(wanted.cast(pa.binary()).to_pylist())))
+def read_swissprot(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
+    return in_batches(_rows(file, wanted.names))
 
 
-def _rows(file: Path, wanted: set[bytes]) -> Iterator[Row]:
+def _rows(file: Path, wanted: set[str]) -> Iterator[Row]:
     for line, entry in _entries(file):
         start = _START.match(entry)
         if not start or entry.find(b"\nID   ", start.end()) >= 0:
             cause = "the entry from here on is not an ID line, an AC line and the rest, closed by //"
             raise InputError(file, cause, _REMEDY, line)
-        if start[1] in wanted:
-            yield from _features(file, start[1].decode(), entry.decode("latin-1"), line)
+        if (protein := start[1].decode(errors="replace")) in wanted:
+            yield from _features(file, protein, entry.decode("latin-1"), line)
 
 
 def _entries(file: Path) -> Iterator[tuple[int, bytes]]:

@@ -8,9 +8,10 @@ import pyarrow.compute as pc
 
 from benchmark_assets.readers import annotation_tables, names, stockholm, swissprot
 from benchmark_assets.readers.intervals import refuse_bad_intervals
+from benchmark_assets.readers.wanted import Wanted
 
 # A reader yields protein, family, start, end, line and perhaps md5. It may skip proteins that are not wanted.
-FORMATS: dict[str, Callable[[Path, pa.Array], Iterator[pa.Table]]] = {
+FORMATS: dict[str, Callable[[Path, Wanted], Iterator[pa.Table]]] = {
     "table": annotation_tables.read_annotation_table,
     "pfam_proteome": annotation_tables.read_pfam_proteome,
     "pfam_regions": annotation_tables.read_pfam_regions,
@@ -23,9 +24,10 @@ _MAX_POSITION = 2**31 - 1
 
 def read_truth(file: Path, format: str, wanted: pa.Array) -> Iterator[pa.Table]:
     """The file's annotations of the wanted accessions: protein, family, start, end, md5 and line."""
-    for batch in FORMATS[format](file, wanted):
+    sieve = Wanted(wanted)
+    for batch in FORMATS[format](file, sieve):
         proteins = names.renamed(batch["protein"], names.accession)
-        is_wanted = pc.is_in(proteins, wanted)
+        is_wanted = sieve.includes(proteins)
         rows = batch.filter(is_wanted)
         refuse_bad_intervals(file, rows, "start", "end", "Give 1-based positions that include both ends")
         yield pa.table(
