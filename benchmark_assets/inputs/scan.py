@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark_assets.errors import BenchmarkError, InputError, UsageError
+from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs.patterns import Pattern
-from benchmark_assets.inputs.sources import Named, named_paths
+from benchmark_assets.inputs.sources import Named, named_paths, remotes
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import InputFile, Labels
 from benchmark_assets.study import Remote, Study
@@ -29,6 +30,7 @@ def scan(study: Study, store: Store, source: str, settle_seconds: float = 0) -> 
     """Files written to in the last `settle_seconds` are left alone: their search stays as it was last scanned."""
     manifest = store.manifest(source)
     previous = [file for shard in manifest.shards for file in shard.inputs] if manifest else []
+    _fetch(study, store, source)
     files: list[InputFile] = []
     for named in named_paths(study)[source]:
         groups = defaultdict(list)
@@ -54,14 +56,24 @@ def input_file(store: Store, name: str, path: Path, labels: Labels) -> InputFile
 
 
 def find(study: Study, store: Store, named: Named, previous: Sequence[InputFile] = ()) -> Iterator[Found]:
+    """What is on disk now. It never uses the network: a download is found once `scan` has fetched it."""
     for location in named.paths:
         if isinstance(location, Remote):
-            from benchmark_assets.inputs.downloads import fetch
-
             name = f"{location.url}#{location.member}" if location.member else location.url
-            yield Found(name, fetch(location, store.downloads), _labels(study, named, {}))
+            if (path := downloads.cached_path(location, store.downloads)).exists():
+                yield Found(name, path, _labels(study, named, {}))
         else:
             yield from _local(study, named, Pattern(location, study.file.parent, study.relatives), previous)
+
+
+def _fetch(study: Study, store: Store, source: str) -> None:
+    own, every = remotes(study, source), remotes(study)
+    kept = [remote for remote in own if downloads.cached_path(remote, store.downloads).exists()]
+    if kept != own:
+        downloads.announce(every, store.downloads)
+    for remote in own:
+        downloads.fetch(remote, store.downloads, every)
+    downloads.look_again(kept, store.downloads)
 
 
 def _local(study: Study, named: Named, pattern: Pattern, previous: Sequence[InputFile]) -> Iterator[Found]:

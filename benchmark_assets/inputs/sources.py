@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmark_assets.store.records import Labels
-from benchmark_assets.study import DEFAULT_SETTING, Paths, Study
+from benchmark_assets.study import DEFAULT_SETTING, Paths, Remote, Study
 
 # The sources whose files land one by one, and of which a study may lack some.
 TOOL_OUTPUTS = ("search_files", "trace_files", "prediction_files")
@@ -31,6 +31,12 @@ def named_paths(study: Study) -> dict[str, list[Named]]:
     return dict(sources)
 
 
+def remotes(study: Study, source: str | None = None) -> list[Remote]:
+    """The downloads of one source, or of the whole study."""
+    chosen = [named for name, entries in named_paths(study).items() if source in (None, name) for named in entries]
+    return [location for named in chosen for location in named.paths if isinstance(location, Remote)]
+
+
 def _domain_paths(study: Study) -> Iterator[tuple[str, Named]]:
     if study.queries:
         yield "fasta_files", Named("queries", study.queries.proteome, {"role": "proteome", "relative": None})
@@ -42,7 +48,7 @@ def _domain_paths(study: Study) -> Iterator[tuple[str, Named]]:
         for file in truth.files:
             yield "truth_files", Named(f"truth_sets.{name}", file.path, {"truth_set": name, "format": file.format})
     if study.plddt:
-        models = ("*.pdb", "*.pdb.gz", "*.cif", "*.cif.gz")
+        models = ("*.pdb", "*.pdb.gz", "*.cif", "*.cif.gz", "*.tar")
         yield "plddt_files", Named("plddt", study.plddt, {}, in_folders=models)
     if study.identity:
         yield "identity_files", Named("identity", study.identity, {"relative": None}, is_per_relative=True)

@@ -5,20 +5,40 @@ from functools import partial
 
 import pyarrow as pa
 
+from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs.scan import scan
-from benchmark_assets.inputs.sources import named_paths
+from benchmark_assets.inputs.sources import TOOL_OUTPUTS, named_paths, remotes
 from benchmark_assets.schemas.sources import Files
-from benchmark_assets.store.records import describe
-from benchmark_assets.store.step import Planner, Step, Task
+from benchmark_assets.store.records import InputFile, describe
+from benchmark_assets.store.step import Check, Planner, Step, Task
 from benchmark_assets.store.work import Work
 from benchmark_assets.study import Study
 
+UNCHANGED = Check("downloads_unchanged", "No unpinned download has changed at its source.", is_blocking=False)
+
 
 def _plan(source: str, planner: Planner) -> Iterator[Task]:
-    yield Task(files=scan(planner.study, planner.store, source, planner.settle_seconds))
+    files = scan(planner.study, planner.store, source, planner.settle_seconds)
+    yield Task(files=files, params={} if source in TOOL_OUTPUTS else {"changes": _changes(source, planner, files)})
+
+
+def _changes(source: str, planner: Planner, files: list[InputFile]) -> list[str]:
+    """What has happened to unpinned downloads: on their servers, or on being fetched again."""
+    unpinned = [remote for remote in remotes(planner.study, source) if not remote.sha256]
+    paths = {downloads.cached_path(remote, planner.store.downloads) for remote in unpinned}
+    manifest = planner.store.manifest(source)
+    before = {file.name: file.sha256 for shard in manifest.shards for file in shard.inputs} if manifest else {}
+    return downloads.changes(unpinned, planner.store.downloads) + [
+        f"{file.name} has changed since it was last downloaded: its SHA-256 was {before[file.name]}, and is now "
+        f"{file.sha256}. The results use the new file."
+        for file in files
+        if file.path in paths and before.get(file.name, file.sha256) != file.sha256
+    ]
 
 
 def _list_files(work: Work) -> pa.Table:
+    for change in work.params.get("changes", ()):
+        work.warn(UNCHANGED, 1, change)
     return Files.from_rows(
         [
             {
@@ -43,6 +63,7 @@ STEPS = [
         partial(_plan, schema.table_name()),
         _list_files,
         partial(_is_named, schema.table_name()),
+        checks=[] if schema.table_name() in TOOL_OUTPUTS else [UNCHANGED],
         opens_files=False,
     )
     for schema in Files.__subclasses__()
