@@ -1,5 +1,27 @@
-"""The steps of this package."""
+"""The asset that publishes one study's site."""
 
-from benchmark_assets.store.step import Step
+from collections.abc import Iterator
 
-STEPS: list[Step] = []
+import pyarrow as pa
+
+from benchmark_assets.publishing.gathering import gathering_task, snapshot_of
+from benchmark_assets.schemas.outputs import Report
+from benchmark_assets.store.step import Planner, Step, Task
+from benchmark_assets.store.work import Work
+
+
+def plan(planner: Planner) -> Iterator[Task]:
+    yield gathering_task(planner, "report")
+
+
+def build(work: Work) -> pa.Table:
+    from benchmark_assets.report.site import site_files
+
+    rows = []
+    for name, content in site_files([snapshot_of(work)]).items():
+        path = f"report/{name}"
+        rows.append({"path": path, "size_bytes": work.public(path).write_bytes(content)})
+    return Report.from_rows(rows)
+
+
+STEPS = [Step(Report, "outputs", plan, build, lambda study: True, gathers=True)]

@@ -1,0 +1,160 @@
+"""The scores of one truth set and relative, packed as columns for a page to load when it needs them.
+
+A board is a grid of views (a call set and a stratum) by searches (a tool and a setting). Numbers travel as the base64
+of their bytes, which is exact, holds an infinite cutoff, and is quick to write and to read.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from benchmark_assets.domains.strata import stratum_order
+from benchmark_assets.report.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.store.snapshot import Snapshot
+
+# More lines than this cannot be read in one plot.
+MAX_CURVES = 12
+
+BOARD = ("truth_set", "relative")
+SEARCH = ("tool", "setting")
+VIEW = ("dedup_or_raw", "stratum_axis", "stratum_bin")
+NUMBERS = ("value", "ci_low", "ci_high")
+RANKING = (
+    "n_settings",
+    "rank",
+    "gap_to_leader",
+    "gap_ci_low",
+    "gap_ci_high",
+    "is_distinguishable",
+    "cross_fitted_fmax",
+    "note",
+)
+
+
+@dataclass(frozen=True)
+class Board:
+    truth_set: str
+    relative: str | None
+    scores: Row
+    curves: Row
+
+
+def boards(experiment: Experiment) -> Iterator[Board]:
+    """One for each truth set and relative that the study could have scored. Direct tools have their own."""
+    snapshot = experiment.snapshot
+    results = _Results(snapshot)
+    rankings = grouped(experiment.rankings, itemgetter(*BOARD))
+    for board, coverage in grouped(experiment.coverage, itemgetter(*BOARD)).items():
+        labels = dict(zip(BOARD, board, strict=True))
+        searches = {search: index for index, search in enumerate(sorted(set(map(itemgetter(*SEARCH), coverage))))}
+        ranked = grouped(rankings[board], itemgetter(*VIEW))
+        views = {view: index for index, view in enumerate(sorted(ranked, key=lambda view: stratum_order(*view[1:])))}
+        scores = {
+            "views": list(views),
+            "notes": [note for (note,) in results.notes.keys],
+            "columns": results.columns(board, views, searches),
+            "rankings": [[_ranking(row, searches) for row in ranked[view]] for view in views],
+            **_searches(snapshot, labels, coverage, searches),
+        }
+        yield Board(*board, scores, _curves(snapshot, labels, [ranked[view] for view in views], searches))
+
+
+def _ranking(row: Row, searches: dict[Any, int]) -> Row:
+    return {"search": searches[row["tool"], row["best_setting"]], **{name: row[name] for name in RANKING}}
+
+
+def _searches(snapshot: Snapshot, labels: Row, coverage: list[Row], searches: dict[Any, int]) -> Row:
+    """Each search's own files and reasons for having no scores, and the files that all of them rest on."""
+    shared = snapshot.inputs(snapshot.shards("strata", **labels))
+    shared_names = {file.name for file in shared}
+    described: list[Row] = [{"tool": tool, "setting": setting, "reasons": {}} for tool, setting in searches]
+    for row in coverage:
+        search = described[searches[row["tool"], row["setting"]]]
+        search["version"] = row["version"]
+        search["reasons"][row["dedup_or_raw"]] = row["reason"]
+    for shard in snapshot.shards("raw_calls", **labels):
+        own = [file for file in snapshot.inputs([shard]) if file.name not in shared_names]
+        described[searches[shard.labels["tool"], shard.labels["setting"]]]["inputs"] = cited(own)
+    return {"searches": described, "inputs": cited(shared)}
+
+
+def _curves(snapshot: Snapshot, labels: Row, rankings: list[list[Row]], searches: dict[Any, int]) -> Row:
+    """Recall, then precision, by the positions of view and search: the best settings of each view's best tools."""
+    wanted = [row | {"view": view} for view, rows in enumerate(rankings) for row in rows[:MAX_CURVES]]
+    shards = {itemgetter(*SEARCH)(shard.labels): shard for shard in snapshot.shards("curves", **labels)}
+    curves = {}
+    for search, rows in grouped(wanted, itemgetter("tool", "best_setting")).items():
+        (part,) = snapshot.store.parts(snapshot.sound([shards[search]]))
+        table = _read(part, VIEW, ("recall", "precision"))
+        views = _Labels(table, VIEW)
+        points = np.array([table["recall"].to_numpy(), table["precision"].to_numpy()], "<f4")
+        for row in rows:
+            curves[f"{row['view']} {searches[search]}"] = _packed(points[:, views.rows_of(itemgetter(*VIEW)(row))])
+    return curves
+
+
+class _Results:
+    """The results table, with its texts turned into numbers once."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        (part,) = snapshot.store.parts(snapshot.sound(snapshot.shards("results")))
+        table = _read(part, (*BOARD, *SEARCH, *VIEW, "metric", "note"), NUMBERS)
+        self.boards, self.searches, self.views = (_Labels(table, names) for names in (BOARD, SEARCH, VIEW))
+        self.metrics, self.notes = _Labels(table, ["metric"]), _Labels(table, ["note"])
+        self.numbers = {name: table[name].to_numpy() for name in NUMBERS}
+
+    def columns(self, board: tuple[str, str | None], views: dict[Any, int], searches: dict[Any, int]) -> Row:
+        """By metric and field, a value for each view and search. NaN is null, and so is a field that is left out."""
+        rows = self.boards.rows_of(board)
+        places = (
+            self.metrics.codes[rows],
+            self.views.positions(rows, views),
+            self.searches.positions(rows, searches),
+        )
+        columns: Row = {metric: {} for (metric,) in self.metrics.keys}
+        for field, values in (self.numbers | {"note": self.notes.codes}).items():
+            grid = np.full((len(columns), len(views), len(searches)), np.nan, "<f4" if field == "note" else "<f8")
+            grid[places] = values[rows]
+            if field == "note" and (None,) in self.notes.keys:
+                grid[grid == self.notes.keys.index((None,))] = np.nan
+            for fields, cells in zip(columns.values(), grid, strict=True):
+                if not np.isnan(cells).all():
+                    fields[field] = _packed(cells)
+        return columns
+
+
+class _Labels:
+    """The distinct combinations of some text columns, and which of them each row has."""
+
+    def __init__(self, table: pa.Table, names: Sequence[str]) -> None:
+        columns = [table[name].combine_chunks() for name in names]
+        texts = [[*column.dictionary.to_pylist(), None] for column in columns]
+        shape = [len(known) for known in texts]
+        indices = [column.indices.fill_null(len(column.dictionary)).to_numpy() for column in columns]
+        combined = pa.array(np.ravel_multi_index(indices, shape)).dictionary_encode()
+        distinct = np.unravel_index(combined.dictionary.to_numpy(), shape)
+        self.codes: np.ndarray = combined.indices.to_numpy()
+        self.keys = list(zip(*([known[i] for i in at] for known, at in zip(texts, distinct, strict=True)), strict=True))
+
+    def rows_of(self, key: tuple[str | None, ...]) -> np.ndarray:
+        return np.flatnonzero(self.codes == (self.keys.index(key) if key in self.keys else -1))
+
+    def positions(self, rows: np.ndarray, known: dict[Any, int]) -> np.ndarray:
+        # Past the end, so that a key that should be known fails and lands in no other cell.
+        return np.asarray(np.array([known.get(key, len(known)) for key in self.keys], int)[self.codes[rows]])
+
+
+def _read(part: Path, texts: Sequence[str], numbers: Sequence[str]) -> pa.Table:
+    with pq.ParquetFile(part, read_dictionary=texts) as file:
+        return file.read([*texts, *numbers], use_threads=False).unify_dictionaries()
+
+
+def _packed(numbers: np.ndarray) -> str:
+    return b64encode(numbers.tobytes()).decode()

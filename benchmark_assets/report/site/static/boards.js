@@ -1,0 +1,176 @@
+// The scores of one truth set and relative, as report/boards.py packs them.
+"use strict";
+
+const METRICS = {
+  fmax: {
+    title: "Fmax",
+    meaning: "The highest F = 2PR / (P + R) over 101 score cutoffs. P and R are means over proteins.",
+  },
+  fmax_precision: {title: "Precision at Fmax"},
+  fmax_recall: {title: "Recall at Fmax"},
+  fmax_cutoff: {title: "Score cutoff at Fmax", format: precise},
+  auprc: {
+    title: "AUPRC",
+    meaning: "The area under the precision-recall curve of all proteins pooled: at each distinct score, the gain in " +
+      "recall times the precision. Unjudged calls are left out, and recall is of the reachable annotations.",
+  },
+  median_iou: {
+    title: "Median IoU",
+    meaning: "The median, over the correct calls, of the residues shared with the matched annotation over the " +
+      "residues in either. Annotations of one residue are left out.",
+  },
+  family_fmax: {title: "Family Fmax"},
+  recall_reachable: {title: "Recall of reachable"},
+  n_true: {title: "Annotations", format: whole, meaning: "The true annotations of the queries in this subset."},
+  n_reachable: {title: "Reachable annotations", format: whole},
+  n_calls: {title: "Calls", format: whole},
+  n_correct: {
+    title: "Correct calls",
+    format: whole,
+    meaning: "The calls that were matched, one to one, to a true annotation of this subset, at any score.",
+  },
+};
+
+const metricTitle = (metric) => METRICS[metric]?.title ?? metric;
+const formatted = (metric, value) => (METRICS[metric]?.format ?? fraction)(value);
+
+function unpack(base64, Type) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Type(bytes.buffer);
+}
+
+const loading = new Map();
+
+function loadData(src) {
+  if (!loading.has(src)) {
+    loading.set(src, new Promise((resolve, reject) => {
+      const onerror = () => reject(new Error(`${src} is missing. Reload the page, or copy the report's whole folder.`));
+      document.head.append(h("script", {src, onload: ({target}) => resolve(target.data), onerror}));
+    }));
+  }
+  return loading.get(src);
+}
+
+// Null when the study has no tool of that kind. A relative of null stands for the direct tools.
+async function loadBoard(experiment, truthSet, relative) {
+  const entry = experiment.boards.find((board) => board.truth_set === truthSet && board.relative === relative);
+  return entry ? new Board(experiment, entry, await loadData(entry.scores)) : null;
+}
+
+class Board {
+  constructor(experiment, entry, data) {
+    Object.assign(this, data, {experiment, truthSet: entry.truth_set, relative: entry.relative, curves: entry.curves});
+  }
+
+  get strata() {
+    return distinct(this.views.map(([, axis, bin]) => `${axis}=${bin}`));
+  }
+
+  view(calls, stratum) {
+    return new View(this, calls, stratum);
+  }
+
+  cell(metric, field, view, search) {
+    const fields = this.columns[metric];
+    if (view < 0 || !fields?.[field]) return null;
+    if (typeof fields[field] === "string") {
+      fields[field] = unpack(fields[field], field === "note" ? Float32Array : Float64Array);
+    }
+    const value = fields[field][view * this.searches.length + search];
+    return Number.isNaN(value) ? null : value;
+  }
+}
+
+// One call set and stratum of a board.
+class View {
+  constructor(board, calls, stratum) {
+    Object.assign(this, {board, calls, stratum});
+    this.index = board.views.findIndex(([set, axis, bin]) => set === calls && `${axis}=${bin}` === stratum);
+    // Each tool's best setting, the leader first.
+    this.ranked = (board.rankings[this.index] ?? []).map((ranking) => new Result(this, ranking.search, ranking));
+  }
+
+  get size() {
+    return this.ranked[0]?.value("n_true") ?? null;
+  }
+
+  get isSmall() {
+    return this.size !== null && this.size < SITE.min_annotations;
+  }
+
+  // Each tool's results, in the order of the ranking and then of Fmax. What was not run comes last.
+  get tools() {
+    const tools = new Map(this.ranked.map((best) => [best.tool, [best]]));
+    const others = this.board.searches.map((_, search) => new Result(this, search, null));
+    for (const result of others.sort((a, b) => (b.fmax ?? -1) - (a.fmax ?? -1))) {
+      if (!tools.has(result.tool)) tools.set(result.tool, [result]);
+      else if (tools.get(result.tool)[0].search !== result.search) tools.get(result.tool).push(result);
+    }
+    return [...tools.values()];
+  }
+}
+
+// One tool and setting in a view. Only the best setting has a ranking.
+class Result {
+  constructor(view, search, ranking) {
+    Object.assign(this, view.board.searches[search], {view, search, ranking});
+    this.fmax = this.value("fmax");
+  }
+
+  get isScored() {
+    return this.fmax !== null;
+  }
+
+  get reason() {
+    if (this.isScored) return null;
+    const isDirect = this.view.board.relative === null;
+    return this.reasons[this.view.calls] ?? (isDirect && this.view.stratum.startsWith("identity=")
+      ? "identity is measured against a relative, and a direct tool has none"
+      : "this subset has no annotations here");
+  }
+
+  get cost() {
+    return searchCost(this.view.board.experiment, this.tool, this.setting);
+  }
+
+  value(metric, field = "value") {
+    return this.view.board.cell(metric, field, this.view.index, this.search);
+  }
+
+  note(metric) {
+    return this.view.board.notes[this.value(metric, "note")] ?? null;
+  }
+
+  interval(metric) {
+    const low = this.value(metric, "ci_low");
+    return low === null ? null : range(low, this.value(metric, "ci_high"));
+  }
+
+  text(metric) {
+    return this.value(metric) === null ? "undefined" : formatted(metric, this.value(metric));
+  }
+}
+
+const BIN_UNITS = {
+  length: (bin) => (bin === "1" ? "1 residue" : `${bin} residues`),
+  identity: (bin) => (bin === "no_family" ? "family absent" : `${bin}%`),
+};
+
+function splitStratum(stratum) {
+  const at = stratum.indexOf("=");
+  return [stratum.slice(0, at), stratum.slice(at + 1)];
+}
+
+const axisTitle = (axis) => SITE.axes[axis] ?? axis;
+
+function binTitle(stratum) {
+  const [axis, bin] = splitStratum(stratum);
+  return (BIN_UNITS[axis]?.(bin) ?? bin).replace(/^(\d+)-(?=\d)/, "$1–");
+}
+
+function stratumTitle(stratum) {
+  const [axis] = splitStratum(stratum);
+  return axis === "all" ? "All annotations" : `${axisTitle(axis)}: ${binTitle(stratum)}`;
+}
