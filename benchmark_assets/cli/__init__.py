@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from benchmark_assets.cli import cluster_commands, inspect_commands, run_commands
+from benchmark_assets.cli import cluster_commands, init_command, inspect_commands, report_command, run_commands
 from benchmark_assets.errors import BenchmarkError
 
 app = typer.Typer(
@@ -15,8 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(init_command.init)
 app.add_typer(run_commands.app)
 app.add_typer(inspect_commands.app)
+app.command()(report_command.report)
 app.add_typer(cluster_commands.app)
 
 
