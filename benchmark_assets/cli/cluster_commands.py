@@ -95,7 +95,7 @@ def clusters(
         write_atomically(output.resolve(), as_json(result))
     except OSError as error:
         raise InputError(output, f"it cannot be written ({error.strerror})", "Check its folder") from error
-    _print_headlines({output.name: fields(result)})
+    print_headlines({output.name: fields(result)})
 
 
 @app.command()
@@ -110,7 +110,7 @@ def compare(
             "Score every tool on one list of contigs, with the same truth and thresholds."
         )
     short = [Path(name).name.removesuffix(".json").removesuffix(".benchmark") for name in loaded]
-    _print_headlines(dict(zip(short, loaded.values(), strict=True)) if len(set(short)) == len(short) else loaded)
+    print_headlines(dict(zip(short, loaded.values(), strict=True)) if len(set(short)) == len(short) else loaded)
 
 
 def _read_result(file: Path) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def _read_result(file: Path) -> dict[str, Any]:
     return values
 
 
-def _print_headlines(results: Mapping[str, Mapping[str, Any]]) -> None:
+def print_headlines(results: Mapping[str, Mapping[str, Any]]) -> None:
     from benchmark_assets.text_table import shown, text_table
 
     rows = [{"": line.title} | {shown(name): line.text(one) for name, one in results.items()} for line in HEADLINES]

@@ -23,7 +23,9 @@ def explain(
     relative: Name = None,
     truth_set: Name = None,
     calls: Annotated[str, typer.Option(metavar="raw|dedup")] = "raw",
-    stratum: Annotated[str, typer.Option(metavar="AXIS=BIN", help="Such as length=61-120.")] = "all",
+    stratum: Annotated[
+        str, typer.Option(metavar="AXIS=BIN", help="Such as length=61-120, or class=NRPS for clusters.")
+    ] = "all",
     stage: Annotated[str | None, typer.Option(metavar="search|build", help="For a cost. Default: search.")] = None,
     scope: Name = None,
     protein: Annotated[str | None, typer.Option(help="Draw this query's annotations and calls.")] = None,

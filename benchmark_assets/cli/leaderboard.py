@@ -5,6 +5,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from benchmark_assets.cli.cluster_commands import print_headlines
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.text_table import text_table
 
@@ -14,6 +15,17 @@ HEADLINES = ("fmax", "auprc", "median_iou")
 def print_leaderboard(snapshot: Snapshot) -> None:
     if snapshot.study.has_domains:
         _print_domains(snapshot)
+    if snapshot.study.clusters:
+        _print_clusters(snapshot)
+
+
+def _print_clusters(snapshot: Snapshot) -> None:
+    scopes: dict[str, dict[str, Any]] = defaultdict(dict)
+    for shard in snapshot.shards("cluster_scores"):
+        scopes[str(shard.labels["scope"])][str(shard.labels["tool"])] = shard.facts
+    for scope, tools in scopes.items():
+        print(f"\n{snapshot.study.name}: gene clusters in {scope}")
+        print_headlines(tools)
 
 
 def _print_domains(snapshot: Snapshot) -> None:

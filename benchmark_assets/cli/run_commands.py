@@ -27,6 +27,7 @@ app = typer.Typer()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = DEFAULT_FOLDER) -> None:
     """Write an example study on simulated data, and run it."""
     from shlex import quote
+    from shutil import which
 
     from benchmark_assets.demo.study import write_demo
 
@@ -34,11 +35,17 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = DEFAULT_FOLD
     study = write_demo(folder)
     run(study)
     out = quote(str(folder / "results"))
+    # `make demo` runs it from an environment that is not on the PATH.
+    program = (
+        "benchmark-assets"
+        if which("benchmark-assets")
+        else quote(str(Path(sys.executable).parent / "benchmark-assets"))
+    )
     print(
-        f"\nAll data here is simulated. Next:\n"
-        f"  benchmark-assets ui {quote(str(study))}\n"
-        f"  benchmark-assets explain {out} --tool hmmscan --metric fmax\n"
-        f"  benchmark-assets init my-study"
+        f"\nAll data here is simulated. Open the report in a browser, or try:\n"
+        f"  {program} ui {quote(str(study))}\n"
+        f"  {program} explain {out} --tool hmmscan --truth-set domains --metric fmax\n"
+        f"  {program} init my-study"
     )
 
 
@@ -46,6 +53,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = DEFAULT_FOLD
 def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, scheduler: Scheduler = "") -> None:
     """Materialize the asset graph, and print the leaderboard."""
     from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
+    from benchmark_assets.inputs.scan import fetch
     from benchmark_assets.store.folder import Store, output_folder
     from benchmark_assets.store.snapshot import Snapshot
     from benchmark_assets.store.workers import start_worker_server
@@ -55,6 +63,7 @@ def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, schedu
     store = Store(output_folder(study.file, out))
     with store.locked():
         if store.provenance() and is_up_to_date(study, store, scan_all(study, store)):
+            fetch(study, store)
             print("Nothing has changed since the last run.", file=sys.stderr)
         else:
             if workers != 1 and not scheduler:

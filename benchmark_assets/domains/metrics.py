@@ -75,7 +75,7 @@ def measure(stratum: Stratum, metric: str, bootstrap: Bootstrap) -> dict[str, fl
     """A metric's value, interval and note."""
     measured = METRICS[metric](stratum)
     low, high, note = None, None, measured.note
-    if measured.weighted and not (note := resampling.too_few_groups(stratum.n_groups)):
+    if measured.weighted and measured.value is not None and not (note := resampling.too_few_groups(stratum.n_groups)):
         replicates = measured.weighted(resampling.resample_weights(bootstrap, stratum.n_groups))
-        low, high = resampling.interval(replicates, resampling.effective_groups(stratum.group))
+        low, high = resampling.interval(measured.value, replicates, resampling.effective_groups(stratum.group))
     return {"metric": metric, "value": measured.value, "ci_low": low, "ci_high": high, "note": note}

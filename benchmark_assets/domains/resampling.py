@@ -11,6 +11,9 @@ from benchmark_assets.study import Bootstrap
 
 MIN_GROUPS = 30
 LEVEL = 0.95
+# A maximum over cutoffs overshoots by n^(-2/3). Resamples carry twice the noise, so they overshoot 2^(2/3) times as far
+# and show only the difference: the value's own overshoot is this multiple of what they show.
+HIDDEN_OPTIMISM = 1 / (2 ** (2 / 3) - 1)
 _NORMAL = NormalDist()
 
 
@@ -45,11 +48,12 @@ def half_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
     return np.array([is_first, ~is_first], float)
 
 
-def interval(replicates: Reals, effective_groups: float) -> tuple[float, float]:
-    """The percentile interval, widened for the narrowness of a bootstrap over few groups."""
+def interval(value: float, replicates: Reals, effective_groups: float) -> tuple[float, float]:
+    """The percentile interval, widened for few groups, and moved down by the optimism of picking the best cutoff."""
     tail = _NORMAL.cdf(-_widened(_NORMAL.inv_cdf((1 + LEVEL) / 2), effective_groups))
-    low, high = np.quantile(replicates, [tail, 1 - tail]).clip(0, 1)
-    return float(low), float(high)
+    low, high = np.quantile(replicates, [tail, 1 - tail])
+    optimism = max(0.0, replicates.mean() - value)
+    return float(np.clip(low - (1 + HIDDEN_OPTIMISM) * optimism, 0, value)), float(np.clip(high - optimism, value, 1))
 
 
 def gap_margins(values: Reals, replicates: Reals, effective_groups: float) -> Reals:

@@ -5,14 +5,17 @@ from collections import defaultdict
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchmark_assets.clusters.matching import Scene
 from benchmark_assets.clusters.result import figures
-from benchmark_assets.clusters.scoring import evaluate
+from benchmark_assets.clusters.scoring import score
+from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.explanation import Explanation, Row, Section, lineage
 from benchmark_assets.explain.question import Question
 from benchmark_assets.store.snapshot import Snapshot
 
 MAX_LISTED = 1000
+_SLICES = {"class": ("cluster_class_recall", "cluster_class"), "min_p_bgc": ("cluster_sweep", "min_p_bgc")}
 
 _MATCH = {
     "detection": "A prediction matches a cluster when they share {criterion.min_cluster_frac} of the cluster "
@@ -58,24 +61,53 @@ _FORMULAS = {
 
 
 def explain_cluster_figure(snapshot: Snapshot, question: Question) -> Explanation:
+    """With a stratum, a row of the class recall or of the sweep: the same figure, on one class or at one threshold."""
     wanted = {"tool": question.tool, "scope": question.scope, "metric": question.metric}
     published = choose(snapshot.published_table("cluster_results").to_pylist(), wanted)
     labels = {name: published[name] for name in ("scope", "tool")}
     shards = snapshot.shards("cluster_scores", **labels)
     used = snapshot.sound([shard for shard in snapshot.lineage(shards) if shard.asset == "cluster_predictions"])
     predictions = snapshot.store.read(used, snapshot.manifest("cluster_predictions").schema)
-    assert snapshot.study.clusters
-    contigs = snapshot.table("cluster_contigs", **labels)
-    values = figures(evaluate(snapshot.table("known_clusters"), predictions, contigs, snapshot.study.clusters))
+    clusters, criteria = snapshot.table("known_clusters"), snapshot.study.clusters
+    assert criteria
+    axis, _, bin = question.stratum.partition("=")
+    if question.stratum != "all":
+        published |= _sliced(snapshot, labels, question.metric, axis, bin)
+        shards = snapshot.shards(_SLICES[axis][0], **labels)
+    if axis == "class":
+        classes = [
+            [name.strip() for name in (joined or "").split("/")] for joined in clusters["cluster_class"].to_pylist()
+        ]
+        clusters = clusters.filter([bin in names for names in classes])
+    elif axis == "min_p_bgc":
+        criteria = criteria.model_copy(update={"min_p_bgc": published["min_p_bgc"]})
+    scene = Scene(clusters, predictions, snapshot.table("cluster_contigs", **labels), criteria)
+    overlaps = list(scene.overlaps())
+    judged = scene.judge(overlaps)
+    values = figures(score(scene, *judged))
     return Explanation(
-        {name: published[name] for name in ("experiment", "scope", "tool", "metric")},
+        {"experiment": published["experiment"], **labels, "stratum": question.stratum, "metric": question.metric},
         published["value"],
         values[question.metric],
         _formula(question.metric, values),
-        _sections(snapshot, labels, is_reciprocal=question.metric.startswith("reciprocal")),
+        _sections(*judged, [scene.matches(batch) for batch in overlaps], question.metric.startswith("reciprocal")),
         published["note"],
         **lineage(snapshot, shards),
     )
+
+
+def _sliced(snapshot: Snapshot, labels: Row, metric: str, axis: str, bin: str) -> Row:
+    if axis not in _SLICES:
+        raise UsageError("For a cluster figure, --stratum is class=NAME or min_p_bgc=THRESHOLD.")
+    asset, bin_column = _SLICES[axis]
+    columns = snapshot.manifest(asset).columns
+    column = "reciprocal_recall" if metric == "reciprocal.recall" else metric.removeprefix("detection.")
+    if column not in columns:
+        raise UsageError(f"{metric} is not published by {axis}. Ask for detection.recall or reciprocal.recall.")
+    rows = {str(row[bin_column] if row[bin_column] is not None else ""): row for row in snapshot.rows(asset, **labels)}
+    if not (row := rows.get(bin) or rows.get(f"{bin}.0")):
+        raise UsageError(f"{asset} has no {axis} {bin!r} for this tool. It has: {listed(rows, 20) or 'none'}.")
+    return row | {"value": row[column]}
 
 
 def _formula(metric: str, values: dict[str, float]) -> list[str]:
@@ -91,20 +123,23 @@ def _formula(metric: str, values: dict[str, float]) -> list[str]:
     return lines
 
 
-def _sections(snapshot: Snapshot, labels: Row, is_reciprocal: bool) -> list[Section]:
+def _sections(clusters: pa.Table, predictions: pa.Table, pairs: list[pa.Table], is_reciprocal: bool) -> list[Section]:
     flag, count = ("is_reciprocal_match", "n_reciprocal_matches") if is_reciprocal else ("is_match", "n_matches")
-    matches = snapshot.table("cluster_matches", **labels).filter(pc.field("is_kept") & pc.field(flag))
+    matches = [batch.filter(pc.field("is_kept") & pc.field(flag)) for batch in pairs]
 
     def listing(judged: pa.Table, own_id: str, other_id: str, *columns: str) -> list[Row]:
         first = judged.sort_by([(count, "descending"), (own_id, "ascending")]).slice(0, MAX_LISTED)
         partners = defaultdict(list)
-        for match in matches.filter(pc.is_in(matches[own_id], first[own_id].combine_chunks())).to_pylist():
-            partners[match[own_id]].append(match[other_id])
+        for batch in matches:
+            for match in batch.filter(pc.is_in(batch[own_id], first[own_id].combine_chunks())).to_pylist():
+                partners[match[own_id]].append(match[other_id])
         shown = [own_id, "contig", "start", "end", "length_bp", "best_overlap_bp", *columns, "file", "line"]
-        return [row | {"matches": ", ".join(partners[row[own_id]]) or None} for row in first.select(shown).to_pylist()]
+        return [
+            row | {"matches": ", ".join(sorted(partners[row[own_id]])) or None}
+            for row in first.select(shown).to_pylist()
+        ]
 
-    clusters = snapshot.table("judged_clusters", **labels)
-    predictions = snapshot.table("judged_predictions", **labels).filter(pc.field("is_kept"))
+    predictions = predictions.filter(pc.field("is_kept"))
     return [
         Section(
             "clusters",

@@ -30,7 +30,6 @@ def scan(study: Study, store: Store, source: str, settle_seconds: float = 0) -> 
     """Files written to in the last `settle_seconds` are left alone: their search stays as it was last scanned."""
     manifest = store.manifest(source)
     previous = [file for shard in manifest.shards for file in shard.inputs] if manifest else []
-    _fetch(study, store, source)
     files: list[InputFile] = []
     for named in named_paths(study)[source]:
         groups = defaultdict(list)
@@ -56,7 +55,7 @@ def input_file(store: Store, name: str, path: Path, labels: Labels) -> InputFile
 
 
 def find(study: Study, store: Store, named: Named, previous: Sequence[InputFile] = ()) -> Iterator[Found]:
-    """What is on disk now. It never uses the network: a download is found once `scan` has fetched it."""
+    """What is on disk now. It never uses the network: a download is found once `fetch` has brought it."""
     for location in named.paths:
         if isinstance(location, Remote):
             name = f"{location.url}#{location.member}" if location.member else location.url
@@ -66,7 +65,8 @@ def find(study: Study, store: Store, named: Named, previous: Sequence[InputFile]
             yield from _local(study, named, Pattern(location, study.file.parent, study.relatives), previous)
 
 
-def _fetch(study: Study, store: Store, source: str) -> None:
+def fetch(study: Study, store: Store, source: str | None = None) -> None:
+    """Downloads what one source, or the whole study, lacks, and looks whether unpinned files have changed."""
     own, every = remotes(study, source), remotes(study)
     kept = [remote for remote in own if downloads.cached_path(remote, store.downloads).exists()]
     if kept != own:

@@ -6,7 +6,7 @@ from functools import partial
 import pyarrow as pa
 
 from benchmark_assets.inputs import downloads
-from benchmark_assets.inputs.scan import scan
+from benchmark_assets.inputs.scan import fetch, scan
 from benchmark_assets.inputs.sources import TOOL_OUTPUTS, named_paths, remotes
 from benchmark_assets.schemas.sources import Files
 from benchmark_assets.store.records import InputFile, describe
@@ -18,6 +18,7 @@ UNCHANGED = Check("downloads_unchanged", "No unpinned download has changed at it
 
 
 def _plan(source: str, planner: Planner) -> Iterator[Task]:
+    fetch(planner.study, planner.store, source)
     files = scan(planner.study, planner.store, source, planner.settle_seconds)
     yield Task(files=files, params={} if source in TOOL_OUTPUTS else {"changes": _changes(source, planner, files)})
 
