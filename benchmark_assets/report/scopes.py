@@ -59,6 +59,7 @@ def scopes(experiment: Experiment) -> list[Scope]:
         key = scope, tool = str(shard.labels["scope"]), str(shard.labels["tool"])
         sweep = snapshot.table("cluster_sweep", SWEEP, scope=scope, tool=tool)
         shown = np.unique(np.linspace(0, len(sweep) - 1, min(len(sweep), MAX_SWEEP_POINTS)).round().astype(int))
+        files = snapshot.inputs([shard] if shard.status == "done" else [])
         finders.setdefault(scope, []).append(
             Finder(
                 tool,
@@ -67,7 +68,7 @@ def scopes(experiment: Experiment) -> list[Scope]:
                 {row["metric"]: row["value"] for row in results[key]},
                 {row["metric"]: row["note"] for row in results[key]},
                 # A finder's own files first, since MIBiG's folder has thousands.
-                cited(sorted(snapshot.inputs([shard]), key=lambda file: file.labels.get("role") == "truth")),
+                cited(sorted(files, key=lambda file: file.labels.get("role") == "truth")),
                 {row["cluster_class"]: row for row in classes[key]},
                 sweep.take(shown).to_pydict(),
             )
