@@ -16,5 +16,5 @@ def report(
     from benchmark_assets.store.snapshot import Snapshot
 
     distinct = {out.resolve(): out for out in outs}
-    write_site(site_files([Snapshot.published(out) for out in distinct.values()]), to)
+    write_site(site_files([Snapshot.published(out) for out in distinct.values()], to.resolve()), to)
     print(f"Report: {to.resolve() / 'index.html'}")

@@ -1,6 +1,7 @@
 """The files of a site over one or more experiments. Its templates, styles and scripts are in the folder `site`."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -27,8 +28,8 @@ AXES = {"length": "Length", "identity": "Identity", "plddt": "pLDDT", "feature_t
 Files = dict[str, bytes]
 
 
-def site_files(snapshots: Sequence[Snapshot]) -> Files:
-    """By their path in the site."""
+def site_files(snapshots: Sequence[Snapshot], folder: Path) -> Files:
+    """By their path in the site, which is to stand in this folder."""
     _require_distinct_names(snapshots)
     experiments = [Experiment(snapshot) for snapshot in snapshots]
     with_domains = [experiment for experiment in experiments if experiment.study.has_domains]
@@ -43,6 +44,8 @@ def site_files(snapshots: Sequence[Snapshot]) -> Files:
     context = {
         "addresses": addresses,
         "experiments": experiments,
+        # Relative, so that the site names no more of the user's folders than it must.
+        "outs": [(each.study.name, os.path.relpath(each.store.out, folder)) for each in snapshots],
         "with_domains": with_domains,
         "with_clusters": with_clusters,
         "tools": {experiment.name: tools(experiment) for experiment in experiments},

@@ -9,6 +9,8 @@ from benchmark_assets.schemas.outputs import Report
 from benchmark_assets.store.step import Planner, Step, Task
 from benchmark_assets.store.work import Work
 
+FOLDER = "report"
+
 
 def plan(planner: Planner) -> Iterator[Task]:
     yield gathering_task(planner, "report")
@@ -18,8 +20,8 @@ def build(work: Work) -> pa.Table:
     from benchmark_assets.report.site import site_files
 
     rows = []
-    for name, content in site_files([snapshot_of(work)]).items():
-        path = f"report/{name}"
+    for name, content in site_files([snapshot_of(work)], work.store.out / FOLDER).items():
+        path = f"{FOLDER}/{name}"
         rows.append({"path": path, "size_bytes": work.public(path).write_bytes(content)})
     return Report.from_rows(rows)
 

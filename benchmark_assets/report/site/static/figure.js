@@ -4,7 +4,7 @@
 // Okabe and Ito's colours, each paired with a shape and a dash so that none depends on colour.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x", "star", "pentagon"];
-const DASHES = ["solid", "dash", "dot", "dashdot", "longdash"];
+const DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"];
 
 // Plotly reads its own subset of HTML in every label.
 const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -15,6 +15,7 @@ function seriesStyle(name, position) {
   return {
     name: literal(name),
     hoverinfo: "text",
+    cliponaxis: false,
     marker: {color, size: 9, symbol: SYMBOLS[position % SYMBOLS.length]},
     line: {color, width: 2, dash: DASHES[position % DASHES.length]},
   };
@@ -28,9 +29,14 @@ function plotAxis(title, options) {
 }
 
 // Without traces, the caption stands alone.
-async function addFigure(container, {title, caption, traces, xaxis, yaxis}) {
+async function addFigure(container, {title, subject, caption, traces, xaxis, yaxis}) {
   const plot = h("div.plot", {role: "img", "aria-label": title});
-  const save = () => Plotly.downloadImage(plot, {format: "svg", filename: title, width: 800, height: 500});
+  const save = () => {
+    // Away from the page, a figure has to say what it shows.
+    const heading = {text: literal(title), subtitle: {text: literal(subject)}, x: 0.01, y: 0.96};
+    const headed = {...plot.layout, title: heading, margin: {...plot.layout.margin, t: 64}, legend: {}};
+    Plotly.downloadImage({data: plot.data, layout: headed}, {format: "svg", filename: title, width: 900, height: 520});
+  };
   container.append(h("figure.card", {},
     h("div.heading", {}, h("h3", {}, title), traces.length > 0 && h("button.action", {onclick: save}, "Download SVG")),
     h("figcaption.caption", {}, caption),

@@ -56,6 +56,15 @@ const option = (value, text) => h("option", {value}, text ?? value);
 const truthSetTitle = ({name, release}) => (release ? `${name} (${release})` : name);
 const relativeTitle = ({name, mya}) => (mya === null ? name : `${name} (${precise(mya)} Mya)`);
 
+// The filters in words, less those that do not apply to what is shown.
+function choiceTitle({experiment, truthSet, calls}, {relative, stratum}) {
+  const parts = [
+    experiment.name, truthSetTitle(truthSet), relative && `against ${relative.name}`, `${calls} calls`,
+    stratum && stratumTitle(stratum),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
 function stratumOptions({strata, boards}) {
   const stratumOption = (stratum) => {
     const view = boards.map((board) => board.view("raw", stratum)).find(({size}) => size !== null);
@@ -82,7 +91,7 @@ function drawFilters(choice) {
     menu("calls", "Calls", calls, Object.entries(CALL_SETS).map(([name, title]) => option(name, title))),
     menu("stratum", "Subset", stratum, stratumOptions(choice)),
     metric && menu("metric", "Score", metric, metrics.map((name) => option(name, metricTitle(name)))),
-    ...(hasPrices(experiment) ? Object.entries(PRICES).map(price) : []),
+    hasPrices(experiment) && h("div.prices", {}, Object.entries(PRICES).map(price)),
   ];
   const form = document.getElementById("filters");
   const focused = document.activeElement.name;

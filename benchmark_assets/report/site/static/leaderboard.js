@@ -11,6 +11,10 @@ const SETTINGS_AT_ONCE = 100;
 // How many settings are listed for each tool that has been expanded.
 const expanded = new Map();
 
+function explainOptions({tool, view: {board, calls, stratum}}, metric) {
+  return {tool, metric, relative: board.relative, "truth-set": board.truthSet, calls, stratum};
+}
+
 function explainScore(result, metric, overrides) {
   const {board, calls, stratum} = result.view;
   const [precision, recall] = [result.value("fmax_precision"), result.value("fmax_recall")];
@@ -35,10 +39,7 @@ function explainScore(result, metric, overrides) {
     facts: Object.keys(METRICS).map((name) => [metricTitle(name), result.text(name)]),
     inputs: [result.inputs, board.inputs],
     experiment: board.experiment.name,
-    options: {
-      tool: result.tool, metric, setting: result.setting, relative: board.relative, "truth-set": board.truthSet,
-      calls, stratum,
-    },
+    options: {...explainOptions(result, metric), setting: result.setting},
     ...overrides,
   });
 }
@@ -50,10 +51,11 @@ function explainGap(result) {
     title: "Gap to the leader",
     value: fraction(gap) + (low === null ? "" : ` (95% interval ${range(low, high)})`),
     meaning: "The leader's Fmax less this tool's. The interval comes from scoring both on the same resampled protein " +
-      "groups, and holds for all tools at once. When it includes 0, the data cannot tell the two apart. " +
-      "The command below traces this tool's Fmax.",
+      "groups, and holds for all tools at once. When it includes 0, the data cannot tell the two apart.",
     formula: `${precise(leader.fmax)} (${leader.tool}) − ${precise(result.fmax)} = ${precise(gap)}`,
     note,
+    inputs: [result.inputs, leader.inputs, result.view.board.inputs],
+    options: explainOptions(result, "gap_to_leader"),
   });
 }
 
@@ -62,10 +64,11 @@ function explainCrossFit(result) {
     title: "Cross-fitted Fmax",
     value: fraction(result.ranking.cross_fitted_fmax),
     meaning: "The protein groups are split in two. The setting that is best on one half is scored on the other, and " +
-      "the two ways are averaged. With one setting it differs from Fmax only by that split. " +
-      "The command below traces the best setting's Fmax.",
+      "the two ways are averaged. Each half has its own best cutoff, so with few settings this can be a little " +
+      "above Fmax. The files listed are those of the best setting on all proteins.",
     formula: `Best of ${counted(result.ranking.n_settings, "setting")} on all proteins: ${precise(result.fmax)}`,
     note: null,
+    options: explainOptions(result, "cross_fitted_fmax"),
   });
 }
 
@@ -87,12 +90,15 @@ function intervalCell(result, axisEnd) {
     h("b", {style: `left:${percent(result.fmax)}`})));
 }
 
+const leaders = ({ranked}) => ranked.filter(({ranking}) => ranking.rank === 1);
+
 function standingCell(result) {
   const {ranking, view} = result;
   const cell = (...children) => h("td.standing", {}, children);
   if (!ranking) return cell();
-  if (view.ranked.length === 1) return cell(h("span.muted", {}, "Only tool"));
-  if (result === view.ranked[0]) return cell(h("span.mark.leader", {}, "★ Leader"));
+  if (view.ranked.length === 1) return cell(h("span.muted", {}, "Only tool scored"));
+  if (!view.ranked[0].fmax) return cell(h("span.muted", {}, "No leader"));
+  if (ranking.rank === 1) return cell(h("span.mark.leader", {}, leaders(view).length > 1 ? "★ Joint leader" : "★ Leader"));
   const mark = {
     true: h("span.mark.behind", {}, "▼ Behind"),
     false: h("span.mark.close", {}, "≈ Too close to call"),
@@ -107,7 +113,10 @@ function crossFitCell(result) {
   if (!result.ranking) return h("td", {});
   return h(value === null ? "td.unknown" : "td", {"data-label": "Cross-fitted Fmax"}, value === null
     ? ["undefined", h("small", {}, "one protein group")]
-    : numberButton("cross_fitted_fmax", fraction(value), () => explainCrossFit(result)));
+    : [
+      numberButton("cross_fitted_fmax", fraction(value), () => explainCrossFit(result)),
+      h("small", {}, counted(result.ranking.n_settings, "setting")),
+    ]);
 }
 
 function resultRow(result, name, {experiment, prices, axisEnd, costs}) {
@@ -119,7 +128,7 @@ function resultRow(result, name, {experiment, prices, axisEnd, costs}) {
       crossFitCell(result),
       scoreCell(result, "auprc"),
       scoreCell(result, "median_iou"),
-      h("td", {"data-label": "Annotations found"},
+      h("td", {"data-label": "Found"},
         scoreButton(result, "n_correct"), h("small", {}, "of ", scoreButton(result, "n_true"))),
       costs.map((metric) => costCell(experiment, result.cost, metric, prices)),
     ]
@@ -173,29 +182,34 @@ function saveBoard(view, {experiment, prices}) {
     hardware: result.cost.hardware,
     notes: metrics.filter((name) => result.note(name)).map((name) => `${name}: ${result.note(name)}`).join("; "),
   });
-  const records = view.tools.flat().map(record);
   const name = [experiment.name, board.truthSet, board.relative ?? "direct", calls, axis, bin].join("-");
-  saveCsv(name, [Object.keys(records[0]), ...records.map(Object.values)]);
+  saveRecords(name, view.tools.flat().map(record));
 }
 
 // The table's finding, in a sentence.
-function verdict({ranked}) {
-  if (ranked.length < 2) return null;
-  const [leader, ...others] = ranked;
-  const lead = [h("b", {}, leader.tool), " has the highest Fmax"];
+function verdict(view) {
+  if (view.ranked.length < 2) return null;
+  if (!view.ranked[0].fmax) return "No tool has a correct call here.";
+  const names = (results) => (results.length > 5
+    ? counted(results.length, "tool")
+    : new Intl.ListFormat("en-GB").format(results.map(({tool}) => tool)));
+  const first = leaders(view);
+  const others = view.ranked.slice(first.length);
+  const isTie = first.length > 1;
+  const lead = [h("b", {}, names(first)), ` ${isTie ? "share" : "has"} the highest Fmax`];
+  if (!others.length) return [lead, "."];
   if (others[0].ranking.is_distinguishable === null) {
-    return [lead, `, but its lead cannot be tested (${leader.ranking.note}).`];
+    return [lead, `, but the lead cannot be tested (${others[0].ranking.note}).`];
   }
-  const close = others.filter(({ranking}) => !ranking.is_distinguishable).map(({tool}) => tool);
-  if (!close.length) return [lead, ", and its lead over every other tool is larger than chance would explain."];
-  const names = close.length > 5 ? counted(close.length, "other tool") : new Intl.ListFormat("en-GB").format(close);
-  return [lead, `, but these data cannot tell it from ${names}.`];
+  const close = others.filter(({ranking}) => !ranking.is_distinguishable);
+  if (!close.length) return [lead, ", and the lead over every other tool is larger than chance would explain."];
+  return [lead, `, but these data cannot tell ${isTie ? "them" : "it"} from ${names(close)}.`];
 }
 
 function boardCard(view, table) {
   const {relative} = view.board;
   const finding = verdict(view);
-  const size = view.size === null ? "" : ` · ${counted(view.size, "annotation")}`;
+  const size = view.size === null ? "" : ` (n = ${whole(view.size)})`;
   const header = (title, unit) => h("th", {}, title, unit && h("small", {}, unit));
   return h(relative === null ? "section.card.direct" : "section.card", {"data-relative": relative},
     h("div.heading", {},
@@ -203,7 +217,7 @@ function boardCard(view, table) {
       h("button.action", {onclick: () => saveBoard(view, table)}, "Download CSV")),
     h("p.caption", {}, relative === null
       ? "These name families themselves and use no relative, so they are ranked among themselves."
-      : `${truthSetTitle(table.truthSet)} · ${view.calls} calls · ${stratumTitle(view.stratum)}${size}`),
+      : `${choiceTitle(table, {stratum: view.stratum})}${size}`),
     view.isSmall && h("p.notice", {},
       `Only ${counted(view.size, "annotation")}, fewer than ${SITE.min_annotations}: too few to rank tools by.`),
     finding && h("p.verdict", {}, finding),
@@ -217,7 +231,7 @@ function boardCard(view, table) {
         header("Cross-fitted", "Fmax"),
         h("th.auprc", {}, "AUPRC", view.stratum === "all=all" && h("small", {}, "95% interval")),
         header("Median IoU"),
-        header("Found", "of n annotations"),
+        header("Found", "of n"),
         table.costs.map(costHeader))),
       view.tools.map((results) => toolRows(results, table)))));
 }

@@ -17,6 +17,12 @@ function scoreHover(result, metric, ...more) {
   return hoverText(`${result.tool} · ${result.setting}`, score, ...more);
 }
 
+function errorBars(results, metric, color) {
+  const toEnd = (end) => results.map((result) =>
+    (result?.interval(metric) ? Math.abs(result.value(metric, end) - result.value(metric)) : null));
+  return {array: toEnd("ci_high"), arrayminus: toEnd("ci_low"), color, thickness: 1, width: 0};
+}
+
 // One series for each tool. A place is {x, view, label}; a tool with no value there leaves a gap.
 function seriesOver(places, metric, {mode, dodge = 0}) {
   const series = new Map();
@@ -30,14 +36,12 @@ function seriesOver(places, metric, {mode, dodge = 0}) {
   return names.map((name, position) => {
     const points = series.get(name);
     const style = toolStyle(points[0].result);
-    const toEnd = (end) => points.map(({result}) =>
-      (result.value(metric, end) === null ? null : Math.abs(result.value(metric, end) - result.value(metric))));
     return {
       ...style,
       mode,
       x: points.map(({x}) => x + (dodge * (position - (names.length - 1) / 2)) / names.length),
       y: points.map(({result}) => result.value(metric)),
-      error_y: {array: toEnd("ci_high"), arrayminus: toEnd("ci_low"), color: style.line.color, thickness: 1, width: 0},
+      error_y: errorBars(points.map(({result}) => result), metric, style.line.color),
       marker: {...style.marker, opacity: points.map(({view}) => (view.isSmall ? FAINT : 1))},
       hovertext: points.map(({result, view, label}) =>
         scoreHover(result, metric, `${label}: ${counted(view.size, "annotation")}`)),
@@ -49,7 +53,8 @@ const scoreAxis = (metric) => plotAxis(metricTitle(metric), {rangemode: "tozero"
 const FAINT_NOTE = `Faint marks rest on fewer than ${SITE.min_annotations} annotations.`;
 const faintNote = (places) => (places.some(({view}) => view.isSmall) ? ` ${FAINT_NOTE}` : "");
 
-async function precisionRecall({views}) {
+async function precisionRecall(choice) {
+  const {views} = choice;
   const traces = [];
   for (const view of views) {
     const curves = await loadData(view.board.curves);
@@ -69,6 +74,7 @@ async function precisionRecall({views}) {
   const isCut = views.some(({ranked}) => ranked.length > SITE.max_curves);
   return {
     title: "Precision and recall",
+    subject: choiceTitle(choice, choice),
     caption: traces.length
       ? `Means over proteins, as the score cutoff moves. The mark is where F is highest.${
         isCut ? ` The best ${SITE.max_curves} tools are drawn.` : ""}`
@@ -79,7 +85,8 @@ async function precisionRecall({views}) {
   };
 }
 
-async function divergence({experiment, truthSet, relatives, calls, stratum, metric}) {
+async function divergence(choice) {
+  const {experiment, truthSet, relatives, calls, stratum, metric} = choice;
   const dated = relatives.filter(({mya}) => mya !== null).sort((a, b) => a.mya - b.mya);
   const undated = relatives.filter(({mya}) => mya === null).map(({name}) => name);
   const places = await Promise.all(dated.map(async ({name, mya}) => ({
@@ -91,6 +98,7 @@ async function divergence({experiment, truthSet, relatives, calls, stratum, metr
   const ticks = dated.map(({name, mya}) => `${precise(mya)}<br>${literal(name)}`);
   return {
     title: `${metricTitle(metric)} against divergence time`,
+    subject: choiceTitle(choice, {stratum}),
     caption: (traces.length ? "Marks are set slightly apart at each relative." : "There is nothing to draw.") +
       faintNote(places) + leftOut,
     traces,
@@ -100,7 +108,8 @@ async function divergence({experiment, truthSet, relatives, calls, stratum, metr
   };
 }
 
-function acrossBins(axis, {boards, strata, calls, metric}) {
+function acrossBins(axis, choice) {
+  const {boards, strata, relative, calls, metric} = choice;
   const bins = strata.filter((stratum) => splitStratum(stratum)[0] === axis);
   const places = bins.flatMap((stratum, x) =>
     boards.map((board) => ({x, label: binTitle(stratum), view: board.view(calls, stratum)})));
@@ -112,6 +121,7 @@ function acrossBins(axis, {boards, strata, calls, metric}) {
   const units = {length: "Annotation length (residues)", identity: "Identity to the closest domain", plddt: "Mean pLDDT"};
   return {
     title: `${metricTitle(metric)} by ${axis === "plddt" ? axisTitle(axis) : axisTitle(axis).toLowerCase()}`,
+    subject: choiceTitle(choice, {relative}),
     caption: traces.length ? `Every bin, whichever subset is chosen.${faintNote(places)}` : "There is nothing to draw.",
     traces,
     xaxis: plotAxis(units[axis] ?? axisTitle(axis), {
@@ -131,33 +141,42 @@ function hardwareOf({hardware, source}) {
   return `${hardware ?? "hardware not recorded"}${source === "reported" ? " (reported)" : ""}`;
 }
 
-function accuracyAgainstCost({views, metric, prices}) {
+function accuracyAgainstCost(choice) {
+  const {views, metric, prices} = choice;
   const scored = views.flatMap((view) => view.tools.flat()).filter((result) => result.value(metric) !== null);
   const points = scored
     .map((result) => ({result, x: costValue(result.cost, "cost_usd_est", prices), y: result.value(metric)}))
     .filter(({x}) => x !== null);
   const coordinates = (chosen) => ({x: chosen.map(({x}) => x), y: chosen.map(({y}) => y)});
   const machines = distinct(points.map(({result}) => hardwareOf(result.cost))).sort();
-  const traces = machines.map((machine, position) => {
+  const edge = frontier(points.filter(({result}) => result.view === views[0]));
+  const costs = points.map(({x}) => x).sort((a, b) => a - b);
+  // Away from the frontier's line, and inwards from the axes.
+  const namePlace = (point) =>
+    `${edge.includes(point) ? "top" : "bottom"} ${point.x < costs[costs.length >> 1] ? "right" : "left"}`;
+  const traces = machines.flatMap((machine, position) => {
     const here = points.filter(({result}) => hardwareOf(result.cost) === machine);
-    return {
-      ...seriesStyle(machine, position),
+    const style = {...seriesStyle(machine, position), legendgroup: `${position}`};
+    const key = {...style, x: [null], y: [null], mode: "markers", marker: {...style.marker, color: "#44505e"}};
+    return [key, {
+      ...style,
       ...coordinates(here),
       mode: "markers+text",
+      showlegend: false,
       marker: {
-        color: "#44505e", symbol: SYMBOLS[position % SYMBOLS.length], line: {width: 1, color: "white"},
+        ...style.marker,
+        line: {width: 0},
+        color: here.map(({result}) => toolStyle(result).marker.color),
         size: here.map(({result}) => (result.ranking ? 12 : 8)),
         opacity: here.map(({result}) => (result.ranking ? 1 : 0.5)),
       },
+      error_y: errorBars(here.map(({result}) => (result.ranking ? result : null)), metric, "#c6ccd3"),
       text: here.map(({result}) => (result.ranking ? literal(seriesName(result)) : "")),
-      textposition: here.map((point) =>
-        (points.filter(({result, x}) => result.ranking && x < point.x).length % 2 ? "bottom center" : "top center")),
-      cliponaxis: false,
+      textposition: here.map(namePlace),
       hovertext: here.map(({result}) =>
-        scoreHover(result, metric, `${costText(result.cost, "cost_usd_est", prices)} on ${machine}`)),
-    };
+        scoreHover(result, metric, `${costText(result.cost, "cost_usd_est", prices)}, ${machine}`)),
+    }];
   });
-  const edge = frontier(points.filter(({result}) => result.view === views[0]));
   if (edge.length) {
     traces.unshift({
       ...coordinates(edge), name: "Frontier", mode: "lines+markers", hoverinfo: "skip",
@@ -165,19 +184,20 @@ function accuracyAgainstCost({views, metric, prices}) {
     });
   }
   const unknown = scored.length - points.length;
-  const costs = points.map(({x}) => x);
-  const isWide = Math.min(...costs) > 0 && Math.max(...costs) > 10 * Math.min(...costs);
+  const spread = costs.at(-1) / costs[0];
+  const isWide = Number.isFinite(spread) && spread > 10;
   return {
     title: `${metricTitle(metric)} against cost`,
+    subject: choiceTitle(choice, choice),
     caption: points.length
-      ? "One mark for each setting, shaped by its hardware; each tool's best is named. Nothing is both cheaper and " +
-        `better than a ringed mark${views.length > 1 ? ", direct tools aside" : ""}.` +
+      ? "One mark for each setting, shaped by its hardware; each tool's best is named. No setting is both cheaper " +
+        `and better than a ringed mark${views.length > 1 ? ", direct tools aside" : ""}.` +
         (unknown ? ` Left out for an unknown cost: ${counted(unknown, "setting")}.` : "")
       : "No tool here has a known cost.",
     traces,
     xaxis: plotAxis(`Dollars per 1,000 queries${isWide ? " (log scale)" : ""}`,
-      {exponentformat: "none", ...(isWide ? {type: "log", dtick: 1} : {rangemode: "tozero"})}),
-    yaxis: scoreAxis(metric),
+      {exponentformat: "none", ...(isWide ? {type: "log", dtick: spread > 100 ? 1 : "D2", minorloglabels: "complete"} : {rangemode: "tozero"})}),
+    yaxis: plotAxis(metricTitle(metric)),
   };
 }
 
