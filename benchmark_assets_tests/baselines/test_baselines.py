@@ -59,7 +59,7 @@ def domain_rows(file):
     [
         ("phmmer", []),
         ("phmmer", ["--max", "--mx", "BLOSUM45", "--popen", "0.03", "-E", "1000", "--nonull2", "--cpu", "2"]),
-        ("jackhmmer", ["-N", "3"]),
+        ("jackhmmer", ["-N", "3", "--mx", "PAM120"]),
         ("hmmscan", ["--max", "--domT", "-5"]),
     ],
 )
@@ -77,7 +77,7 @@ def test_tables_are_those_of_hmmer_itself(study, program, arguments):
 
 @pytest.mark.parametrize(
     ("program", "settings"),
-    [("diamond", {"fast": ["--fast"], "two": ["-p2"]}), ("mmseqs2", {"fast": ["-s", "1", "-k", "5"]})],
+    [("diamond", {"fast": ["--fast"], "two": ["-p2"]}), ("mmseqs2", {"fast": ["-s", "6", "-k", "5"]})],
 )
 def test_outside_programs_build_once_and_search_apart(study, program, settings):
     require(shutil.which(PROGRAMS[program].executable), f"{program} on the PATH")
