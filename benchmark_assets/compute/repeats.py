@@ -56,7 +56,7 @@ class Evidence(NamedTuple):
     files: frozenset[str]
     clocks: frozenset[bool]
     has_hash: bool
-    is_only_reported: bool
+    from_reports: frozenset[bool]
 
 
 @dataclass(slots=True)
@@ -105,7 +105,8 @@ def _execution(records: list[Record], doubt: str | None = None) -> Execution:
         merged = Record._make(next((v for v in values if v is not None), None) for values in zip(*records, strict=True))
     submits = {record.is_local_time: record.submit_ms for record in records[::-1] if record.submit_ms is not None}
     files = frozenset(record.file for record in records)
-    evidence = Evidence(files, frozenset(submits), bool(merged.hash), merged.is_from_report)
+    from_reports = frozenset(record.is_from_report for record in records)
+    evidence = Evidence(files, frozenset(submits), bool(merged.hash), from_reports)
     return Execution(records, merged, submits, evidence, doubt=doubt)
 
 
@@ -142,7 +143,7 @@ _JOINS = (
     ),
     _Join(
         lambda e: _known(e.merged.hash, e.merged.process, e.is_successful),
-        lambda one, other: _lacks_submit(one, other) or one.is_only_reported != other.is_only_reported,
+        lambda one, other: _lacks_submit(one, other) or one.from_reports.isdisjoint(other.from_reports),
     ),
     _Join(lambda e: _known(e.merged.name, e.submits.get(False)), _lacks_hash),
     _Join(lambda e: _known(e.merged.name, e.submits.get(True)), _lacks_hash),
