@@ -1,5 +1,7 @@
 """Building assets in the test's own process, without Dagster."""
 
+from dataclasses import replace
+
 import duckdb
 
 from benchmark_assets.steps import STEPS
@@ -10,12 +12,17 @@ from benchmark_assets.study_file import load_study
 
 
 class Built:
-    def __init__(self, study_file, out):
-        self.run = Run(Graph(load_study(study_file), STEPS), Store(out), duckdb.connect())
+    def __init__(self, study_file, out, **run_options):
+        self.run = Run(Graph(load_study(study_file), STEPS), Store(out), duckdb.connect(), **run_options)
 
     def materialize(self, asset, **options):
         with self.run.store.locked():
             return materialize(self.run, self.run.graph.steps[asset], **options)
+
+    def rebuild_with(self, asset, build):
+        """Materializes an asset with another function in place of its own."""
+        with self.run.store.locked():
+            return materialize(self.run, replace(self.run.graph.steps[asset], build=build), force=True)
 
     def shards(self, asset):
         return self.run.store.manifest(asset).shards
@@ -27,12 +34,13 @@ class Built:
         return self.table(asset).to_pylist()
 
 
-def build(study_file, out, *assets):
-    """Materializes these assets and all that they are made from."""
-    built = Built(study_file, out)
-    graph = built.run.graph
+def build(study_file, out, *assets, **run_options):
+    """Materializes these assets and all that they are made from. With none, it builds and publishes everything."""
+    built = Built(study_file, out, **run_options)
+    graph, assets = built.run.graph, assets or ["provenance"]
     needed = {*assets, *(step.name for asset in assets for step in graph.upstream_of(asset))}
-    for step in graph:
-        if step.name in needed:
-            built.materialize(step.name)
+    with built.run.store.locked():
+        for step in graph:
+            if step.name in needed:
+                built.materialize(step.name)
     return built

@@ -7,7 +7,9 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from benchmark_assets_tests.building import build
 from benchmark_assets_tests.commands import command
+from benchmark_assets_tests.toy import Toy
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -30,16 +32,41 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
-    """A finished run of the demo, made once for all test processes. Tests only read it."""
+def once(tmp_path_factory):
+    """Makes a folder once for all test processes, which then only read it."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "demo"
-    printed = folder.with_suffix(".txt")
-    with FileLock(folder.with_suffix(".lock")):
-        if not printed.exists():
-            done = command("demo", folder)
-            printed.write_text(done.stderr + done.stdout)
-    return SimpleNamespace(study=folder / "study.yaml", out=folder / "results", printed=printed.read_text())
+
+    def made(name, make):
+        folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / name
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.with_suffix(".done").exists():
+                make(folder)
+                folder.with_suffix(".done").touch()
+        return folder
+
+    return made
+
+
+@pytest.fixture(scope="session")
+def demo(once):
+    def run_demo(folder):
+        done = command("demo", folder)
+        folder.with_suffix(".txt").write_text(done.stderr + done.stdout)
+
+    folder = once("demo", run_demo)
+    printed = folder.with_suffix(".txt").read_text()
+    return SimpleNamespace(study=folder / "study.yaml", out=folder / "results", printed=printed)
+
+
+@pytest.fixture(scope="session")
+def real_study(shared, once):
+    """The output folder of a study in the shared data."""
+    return lambda study: once(study.replace("/", "_"), lambda out: build(shared / study, out))
+
+
+@pytest.fixture
+def toy(tmp_path):
+    return Toy(tmp_path / "a stüdy's [folder]")
 
 
 @pytest.fixture(scope="module")

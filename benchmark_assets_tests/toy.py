@@ -1,8 +1,12 @@
 """Small studies, written from rows."""
 
 import random
+import uuid
 
+import pyarrow.parquet as pq
 import yaml
+
+from benchmark_assets_tests.building import build
 
 HIT_COLUMNS = ["query", "target", "qstart", "qend", "tstart", "tend", "bits"]
 LENGTH = 400
@@ -49,6 +53,17 @@ class Toy:
     def save(self, **keys):
         self.study |= keys
         return self.write("study.yaml", yaml.safe_dump(self.study, sort_keys=False))
+
+    def refresh(self, *assets, **run_options):
+        return build(self.file, self.out, *assets, run_id=uuid.uuid4().hex, **run_options)
+
+    def results(self):
+        """The published scores."""
+        return pq.read_table(self.out / "results.parquet")
+
+    def searches(self):
+        """The (setting, relative) pairs that have published scores."""
+        return {(row["setting"], row["relative"]) for row in self.results().to_pylist()}
 
     def annotate(self, rows, name="pfam"):
         self.write(f"{name}.tsv", tsv(rows, ("protein", "family", "start", "end")))

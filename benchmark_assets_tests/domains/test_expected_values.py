@@ -1,8 +1,6 @@
 import pandas as pd
 import pytest
 
-from benchmark_assets_tests.building import build
-
 KEYS = ["tool", "setting", "relative", "truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin", "metric"]
 
 
@@ -14,8 +12,8 @@ KEYS = ["tool", "setting", "relative", "truth_set", "dedup_or_raw", "stratum_axi
         ("synthetic/study.yaml", "synthetic/expected.tsv"),
     ],
 )
-def test_study_gives_its_expected_values(shared, tmp_path, study, expected_file):
-    results = build(shared / study, tmp_path, "results").table("results").to_pandas()
+def test_study_gives_its_expected_values(shared, real_study, study, expected_file):
+    results = pd.read_parquet(real_study(study) / "results.parquet")
     expected = pd.read_csv(shared / expected_file, sep="\t", dtype=dict.fromkeys(KEYS, str))
     covered = results.metric.isin(expected.metric) & results.stratum_axis.isin(expected.stratum_axis)
 

@@ -1,0 +1,48 @@
+import os
+import pty
+import subprocess
+from contextlib import suppress
+
+from benchmark_assets_tests.commands import COMMAND, command
+from benchmark_assets_tests.toy import tsv
+
+
+def on_a_terminal(*arguments):
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=theirs, text=True, env=os.environ | {"TERM": "xterm"}
+    )
+    os.close(theirs)
+    shown = b""
+    with suppress(OSError):
+        while chunk := os.read(ours, 65536):
+            shown += chunk
+    return process.communicate()[0], shown.decode(), process.returncode
+
+
+def test_a_swapped_file_is_refused_and_the_rest_is_published(toy):
+    swapped = [(target, query, *rest) for query, target, *rest in toy.random_hits()]
+    toy.write("hits/swapped.mouse.tsv", tsv(swapped))
+
+    leaderboard, shown, status = on_a_terminal("run", toy.file)
+
+    assert status == 1
+    assert "hits/swapped.mouse.tsv, line 1" in shown and "query and target are swapped" in shown
+    assert "raw_calls" in shown and "━" in shown
+    assert "toy: pfam, against mouse" in leaderboard
+    assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
+
+    again = command("run", toy.file, status=1)
+    assert again.stderr.startswith("Nothing has changed") and "hits/swapped.mouse.tsv" in again.stderr
+    assert again.stdout == leaderboard
+
+
+def test_a_bad_reference_exits_1_and_publishes_nothing(toy):
+    toy.write("pfam.tsv", "protein\tfamily\tstart\tend\nQ0\tPF00001\tten\t20\n")
+    assert "pfam.tsv, line 2" in command("run", toy.file, "--workers", 1, status=1).stderr
+    assert not (toy.out / "results.parquet").exists()
+
+
+def test_an_invalid_study_exits_2(toy):
+    toy.save(queries="querys.fasta")
+    assert "did you mean 'queries.fasta'" in command("run", toy.file, status=2).stderr

@@ -1,0 +1,47 @@
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from sqlglot import exp
+
+from benchmark_assets.steps import STEPS
+from benchmark_assets.store.lineage import column_lineage
+from benchmark_assets.store.sql import ancestors, models, parsed, run_sql
+
+SCHEMAS = {step.name: step.schema for step in STEPS}
+
+
+@pytest.mark.parametrize("model", models())
+def test_a_model_avoids_what_lineage_cannot_follow(model):
+    tree = parsed(model)
+    assert not tree.find(exp.Columns)
+    assert not any(union.args.get("by_name") for union in tree.find_all(exp.Union))
+    assert not any(select.args.get("windows") for select in tree.find_all(exp.Select))
+
+
+def test_every_model_is_used():
+    named = [name for step in STEPS for name in (*step.models, *(c.name for c in step.checks if c.is_blocking))]
+    assert models().keys() <= {*named, *(ancestor for name in named for ancestor in ancestors(name, SCHEMAS))}
+
+
+@pytest.mark.parametrize("step", [step for step in STEPS if step.name in step.models], ids=lambda step: step.name)
+def test_lineage_names_real_columns(step):
+    lineage = column_lineage(step.name, SCHEMAS)
+    assert lineage.keys() <= step.schema.columns().keys()
+    assert any(lineage.values())
+    assert [(t, c) for sources in lineage.values() for t, c in sources if c not in SCHEMAS[t].columns()] == []
+
+
+def test_lineage_follows_unions_and_inlined_models():
+    assert column_lineage("raw_calls", SCHEMAS)["family"] == [("annotations", "family"), ("hits", "family")]
+
+
+def test_paths_and_parameters_stay_text(tmp_path):
+    for name, value in (("it's [a]*", 1), ("it's a", 2)):
+        (tmp_path / name / "n=3").mkdir(parents=True)
+        pq.write_table(pa.table({"n": [value]}), tmp_path / name / "n=3" / "t.parquet")
+    tables = {"t": [tmp_path / "it's [a]*" / "n=3" / "t.parquet"]}
+
+    rows = run_sql(duckdb.connect(), "select n, $name as name from t", tables, {"name": "'; drop table t; --"})
+
+    assert rows.to_pylist() == [{"n": 1, "name": "'; drop table t; --"}]
