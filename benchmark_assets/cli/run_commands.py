@@ -95,6 +95,7 @@ def ui(
     store.provenance()
     environment = os.environ | {
         "DAGSTER_HOME": str(ensure_home(store)),
+        "DAGSTER_DISABLE_TELEMETRY": "1",
         "BENCHMARK_STUDY": str(study.file),
         "BENCHMARK_OUT": str(store.out),
         "BENCHMARK_WORKERS": str(workers),

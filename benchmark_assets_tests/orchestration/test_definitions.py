@@ -31,9 +31,16 @@ def test_the_graph_is_as_in_its_snapshot(demo):
     assert {spec.key.path[0] for spec in specs if spec.freshness_policy} >= {"results", "cluster_results"}
 
 
-def test_telemetry_is_off(tmp_path):
-    with dg.DagsterInstance.from_config(str(ensure_home(Store(tmp_path)))) as instance:
+def instance_in(out):
+    return dg.DagsterInstance.from_config(str(ensure_home(Store(out))))
+
+
+@pytest.mark.parametrize("name", ["plain", "run [2]", "95% sure?", "it's #1: é"])
+def test_telemetry_is_off_whatever_the_folder_is_called(tmp_path, name):
+    with instance_in(tmp_path / name) as instance:
         assert not instance.telemetry_enabled
+        assert instance.get_runs_count() == 0
+    assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
 def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
@@ -57,7 +64,7 @@ def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
 class Ticks:
     def __init__(self, toy):
         self.defs = definitions(toy.file, toy.out, with_lineage=False)
-        self.instance = dg.DagsterInstance.ephemeral()
+        self.instance = instance_in(toy.out)
         self.sensor_context = dg.build_sensor_context(instance=self.instance)
 
     def sensor(self):
