@@ -56,7 +56,8 @@ function costCell(experiment, cost, metric, prices) {
   const value = costValue(cost, metric, prices);
   const onclick = () => explainCost(experiment, cost, metric, prices);
   return h(value === null ? "td.unknown" : "td", {"data-label": costLabel(metric), "data-value": value},
-    numberButton(metric, costText(cost, metric, prices), onclick));
+    numberButton(metric, costText(cost, metric, prices), onclick),
+    value !== null && cost.source === "reported" && h("small", {}, "reported"));
 }
 
 function costFormula(cost, metric, prices) {

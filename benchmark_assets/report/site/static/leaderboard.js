@@ -209,7 +209,7 @@ function verdict(view) {
 function boardCard(view, table) {
   const {relative} = view.board;
   const finding = verdict(view);
-  const size = view.size === null ? "" : ` (n = ${whole(view.size)})`;
+  const size = view.size === null ? "" : ` (n=${whole(view.size)})`;
   const header = (title, unit) => h("th", {}, title, unit && h("small", {}, unit));
   return h(relative === null ? "section.card.direct" : "section.card", {"data-relative": relative},
     h("div.heading", {},

@@ -92,17 +92,17 @@ async function divergence(choice) {
   const places = await Promise.all(dated.map(async ({name, mya}) => ({
     x: mya, label: name, view: (await loadBoard(experiment, truthSet.name, name)).view(calls, stratum),
   })));
-  const span = dated.length > 1 ? dated.at(-1).mya - dated[0].mya : 0;
-  const traces = seriesOver(places, metric, {mode: "lines+markers", dodge: span / 25});
+  const span = dated.at(-1)?.mya - dated[0]?.mya;
+  const traces = span > 0 ? seriesOver(places, metric, {mode: "lines+markers", dodge: span / 25}) : [];
+  const why = span > 0 ? "There is nothing to draw." : "This needs relatives at two or more divergence times.";
   const leftOut = undated.length ? ` Left out, with no divergence time in the study: ${undated.join(", ")}.` : "";
   const ticks = dated.map(({name, mya}) => `${precise(mya)}<br>${literal(name)}`);
   return {
     title: `${metricTitle(metric)} against divergence time`,
     subject: choiceTitle(choice, {stratum}),
-    caption: (traces.length ? "Marks are set slightly apart at each relative." : "There is nothing to draw.") +
-      faintNote(places) + leftOut,
+    caption: (traces.length ? `Marks are set slightly apart at each relative.${faintNote(places)}` : why) + leftOut,
     traces,
-    xaxis: plotAxis("Million years since the split from the queries",
+    xaxis: plotAxis("Million years since the split",
       dated.length <= 4 ? {tickvals: dated.map(({mya}) => mya), ticktext: ticks} : {}),
     yaxis: scoreAxis(metric),
   };
@@ -171,7 +171,8 @@ function accuracyAgainstCost(choice) {
         opacity: here.map(({result}) => (result.ranking ? 1 : 0.5)),
       },
       error_y: errorBars(here.map(({result}) => (result.ranking ? result : null)), metric, "#c6ccd3"),
-      text: here.map(({result}) => (result.ranking ? literal(seriesName(result)) : "")),
+      text: here.map(({result}) =>
+        (result.ranking ? literal(seriesName(result)).replace(/ (?=\(direct\)$)/, "<br>") : "")),
       textposition: here.map(namePlace),
       hovertext: here.map(({result}) =>
         scoreHover(result, metric, `${costText(result.cost, "cost_usd_est", prices)}, ${machine}`)),
@@ -208,7 +209,7 @@ followFilters(async (container, choice) => {
     accuracyAgainstCost(choice),
     ...(choice.relatives.length ? [await divergence(choice)] : []),
     ...axes.map((axis) => acrossBins(axis, choice)),
-  ];
+  ].sort((a, b) => !a.traces.length - !b.traces.length);
   container.querySelectorAll(".plot").forEach((plot) => Plotly.purge(plot));
   container.replaceChildren();
   await Promise.all(figures.map((figure) => addFigure(container, figure)));

@@ -1,0 +1,52 @@
+"""Using the site as a reader does."""
+
+import csv
+import json
+import subprocess
+from urllib.parse import urlencode
+
+import pyarrow.parquet as pq
+from typer.testing import CliRunner
+
+from benchmark_assets.cli import app
+
+PAGES = ("index.html", "plots.html", "tools.html", "clusters.html", "coverage.html", "methods.html")
+IS_DRAWN = """() => [...document.querySelectorAll("#view")].every((view) => view.dataset.address === location.hash)"""
+
+
+def published(out, table, **equals):
+    return [row for row in pq.read_table(out / f"{table}.parquet").to_pylist() if equals.items() <= row.items()]
+
+
+def visit(page, site, name="index.html", **filters):
+    page.goto((site / name).as_uri() + (f"#{urlencode(filters)}" if filters else ""))
+    page.wait_for_function(IS_DRAWN)
+
+
+def choose(page, **filters):
+    for name, value in filters.items():
+        page.select_option(f"[name={name}]", value)
+        page.wait_for_function(IS_DRAWN)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_text("utf-8-sig")
+
+
+def downloaded_rows(page, card):
+    return list(csv.DictReader(downloaded(page, card.get_by_text("Download CSV").first).splitlines(keepends=True)))
+
+
+def explained(page, number):
+    """Clicks a number, and returns the answer of the command that it shows, split into words by a real shell."""
+    number.click()
+    command = page.text_content("dialog pre")
+    page.keyboard.press("Escape")
+    words = subprocess.run(["sh", "-c", f"printf '%s\\0' {command}"], capture_output=True, text=True, check=True).stdout
+    program, *arguments = words.split("\0")[:-1]
+    assert program == "benchmark-assets"
+    done = CliRunner().invoke(app, [*arguments, "--json"], catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return json.loads(done.stdout)
