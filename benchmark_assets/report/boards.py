@@ -63,7 +63,8 @@ def boards(experiment: Experiment) -> Iterator[Board]:
             "rankings": [[_ranking(row, searches) for row in ranked[view]] for view in views],
             **_searches(snapshot, labels, coverage, searches),
         }
-        yield Board(*board, scores, _curves(snapshot, labels, [ranked[view] for view in views], searches))
+        curves = _curves(snapshot, labels, [ranked[view] for view in views], searches)
+        yield Board(labels["truth_set"], labels["relative"], scores, curves)
 
 
 def _ranking(row: Row, searches: dict[Any, int]) -> Row:

@@ -41,8 +41,8 @@ class Scope:
     def caveats(self) -> list[str]:
         """The notes on the headline figures. That some are lower bounds is in their titles."""
         metrics = [headline.metrics[0] for headline in HEADLINES if not headline.is_lower_bound]
-        notes = {finder.notes[metric] for finder in self.scored for metric in metrics} - {None}
-        return sorted(str(note) for note in notes if not any(note != other and note in other for other in notes))
+        notes = {note for finder in self.scored for metric in metrics if (note := finder.notes[metric])}
+        return sorted(note for note in notes if not any(note != other and note in other for other in notes))
 
 
 def scopes(experiment: Experiment) -> list[Scope]:

@@ -34,7 +34,7 @@ async function addFigure(container, {title, subject, caption, traces, xaxis, yax
   const save = () => {
     // Away from the page, a figure has to say what it shows.
     const heading = {text: literal(title), subtitle: {text: literal(subject)}, x: 0.01, y: 0.96};
-    const headed = {...plot.layout, title: heading, margin: {...plot.layout.margin, t: 64}, legend: {}};
+    const headed = {...plot.layout, title: heading, margin: {...plot.layout.margin, t: 84}, legend: {}};
     Plotly.downloadImage({data: plot.data, layout: headed}, {format: "svg", filename: title, width: 900, height: 520});
   };
   container.append(h("figure.card", {},
