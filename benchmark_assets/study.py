@@ -30,7 +30,7 @@ def _as_list(value: Any) -> Any:
 def _regular_expression(pattern: str) -> str:
     try:
         re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"this is not a regular expression: {error}") from error
     return pattern
 

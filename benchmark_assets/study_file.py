@@ -1,6 +1,7 @@
 """Reading a study file, with errors that name the line and the key."""
 
 import re
+from collections import ChainMap
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,8 @@ class _Document:
             return [self._value(item, (*keys, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, keys)
+        if "\0" in node.value:
+            raise self._refusal(node.start_mark, "in double quotes, \\0 is a control character. Use single quotes")
         return None if node.tag == _NULL else node.value
 
     def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
@@ -99,8 +102,9 @@ class _Document:
                 raise self._refusal(key.start_mark, f"the key {key.value!r} is given twice. Remove one")
             self.lines[*keys, key.value] = key.start_mark.line + 1
             parsed = self._value(value, (*keys, key.value))
-            if key.tag == _MERGE and isinstance(parsed, dict):
-                inherited |= parsed
+            sources = parsed if isinstance(parsed, list) else [parsed]
+            if key.tag == _MERGE and all(isinstance(source, dict) for source in sources):
+                inherited = dict(ChainMap(*sources, inherited))
             else:
                 own[key.value] = parsed
         return inherited | own
