@@ -15,8 +15,7 @@ TEXT, INTEGER, NUMBER = pa.string(), pa.int64(), pa.float64()
 
 _NO_NUMBER = pa.array(["", "-", "na", "n/a", "#n/a", "nan", "null", "none"])
 _DECIMAL = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
-# 3, 3.0 and R's 1e+05, but not 1.23457E+06, which a spreadsheet has rounded.
-_WHOLE = r"(?i)^[+-]?(\d{1,15}(\.0*)?|\d(\.0*)?e\+?0?\d)$"
+_SCIENTIFIC = r"^[+-]?\d+\.?(?P<tail>\d*)(?P<e>[eE])\+?(?P<power>\d{1,2})$"
 _MAYBE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -94,9 +93,7 @@ class _Cells:
     def _from_spellings(self, text: pa.Array) -> pa.Array:
         text = _null_where(pc.is_in(pc.utf8_lower(text), _NO_NUMBER), text)
         is_ambiguous = pc.match_substring_regex(text, _MAYBE_THOUSANDS)
-        pattern, kind = _WHOLE, "a whole number"
         if self.column.type == NUMBER:
-            pattern, kind = _DECIMAL, "a number"
             has_comma = pc.match_substring(text, ",")
             # 12,5 elsewhere in the column settles what 1,234 means.
             is_settled = pc.any(pc.and_not(has_comma, is_ambiguous)).as_py()
@@ -104,13 +101,24 @@ class _Cells:
         remedy = "Write numbers with a decimal point and no thousands separator"
         self._refuse(is_ambiguous, text, "could have a decimal mark or a thousands separator", remedy)
         pointed = pc.replace_substring(text, ",", ".")
-        is_bad = pc.invert(pc.match_substring_regex(pointed, pattern))
-        self._refuse(is_bad, text, f"is not {kind}", "Correct it, or check the file's format and columns")
-        return pointed.cast(NUMBER).cast(self.column.type)
+        is_bad = pc.invert(pc.match_substring_regex(pointed, _DECIMAL))
+        remedy = "Write it with no unit or thousands separator, or check the file's format and columns"
+        self._refuse(is_bad, text, "is not a number", remedy)
+        if self.column.type == INTEGER:
+            self._refuse(_may_be_rounded(pointed), text, "may have been rounded", "Save the table with all its digits")
+        return self._from_numbers(pointed.cast(NUMBER))
 
     def _refuse(self, is_bad: pa.Array, values: pa.Array, problem: str, remedy: str) -> None:
         rows = pa.table({"value": values, "line": self.lines})
         refuse_rows(self.file, rows, is_bad, f"{self.column.name} {{value!r:.60}} {problem}", remedy)
+
+
+def _may_be_rounded(text: pa.Array) -> pa.Array:
+    """A spreadsheet's 1.23E+06 lacks digits. NumPy's 1.1000e+01 has them all, and R writes 1.5e+07 only if shorter."""
+    parts = pc.extract_regex(text, _SCIENTIFIC)
+    power = pc.struct_field(parts, "power").cast(INTEGER)
+    is_short = pc.and_(pc.equal(pc.struct_field(parts, "e"), "e"), pc.less_equal(pc.binary_length(text), power))
+    return pc.and_not(pc.less(pc.binary_length(pc.struct_field(parts, "tail")), power), is_short)
 
 
 def _null_where(condition: pa.Array, values: pa.Array) -> pa.Array:

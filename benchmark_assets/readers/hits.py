@@ -29,6 +29,8 @@ _HIT = (
     Column("tend", INTEGER, ("tend", "send", "thi")),
     Column("score", NUMBER, ("score", "bits", "bitscore")),
 )
+# In BLAST's columns, `score` is the raw score.
+_BLAST_HIT = (*_HIT[:-1], Column("score", NUMBER, ("bits", "bitscore", "score")))
 _CALL = (
     Column("query", headers=("protein",)),
     Column("family", headers=("family",)),
@@ -80,7 +82,8 @@ def _batches(file: Path, layout: Layout) -> Iterator[pa.Table]:
         raise InputError(file, error.cause, remedy, error.line) from error
     except RaggedRowError as error:
         if layout.format == "blast" and not layout.columns and error.line == 1:
-            raise InputError(file, error.cause, _NEEDS_COORDINATES, error.line) from error
+            remedy = f"These are not BLAST's standard columns. {_NEEDS_COORDINATES}"
+            raise InputError(file, error.cause, remedy, error.line) from error
         raise
 
 
@@ -91,8 +94,8 @@ def _own_names(layout: Layout) -> dict[str, str]:
 
 def _columns(file: Path, layout: Layout) -> list[Column]:
     own = _own_names(layout)
-    standard = _CALL if layout.format in DIRECT_FORMATS else _HIT
-    ours = [column.headers[0] for column in standard]
+    standard = _CALL if layout.format in DIRECT_FORMATS else _BLAST_HIT if layout.format == "blast" else _HIT
+    ours = [column.headers[0] if standard is _CALL else column.name for column in standard]
     if unknown := own.keys() - ours:
         cause = f"the study's `columns` has the key {unknown.pop()!r}"
         raise InputError(file, cause, f"Its keys are our names ({', '.join(ours)}), and its values the file's")

@@ -20,9 +20,10 @@ def read_interproscan(file: Path, columns: Sequence[Column]) -> Iterator[pa.Tabl
     for block in read_lines(file):
         lines = block.without_comments().without_blanks()
         cells = split_fields(lines, "\t", _FIELDS)
-        is_pfam = np.asarray(pc.equal(pc.ascii_lower(cells["analysis"].view(pa.string())), "pfam"))
-        if len(lines) > 1 and not is_pfam.any() and b"T" not in cells["status"].to_pylist():
+        analyses = pc.ascii_trim_whitespace(cells["analysis"].view(pa.string()))
+        is_pfam = np.asarray(pc.equal(pc.ascii_lower(analyses), "pfam"))
+        if len(lines) and not is_pfam.any() and b"T" not in cells["status"].to_pylist():
             cause = "no row has InterProScan's status T in its tenth field"
-            raise InputError(file, cause, "Check the file's format", int(lines.numbers[0]))
+            raise InputError(file, cause, "Give the TSV as InterProScan wrote it", int(lines.numbers[0]))
         pfam_cells = {name: values.filter(is_pfam) for name, values in cells.items()}
         yield typed_table(file, pfam_cells, columns, lines.numbers[is_pfam])

@@ -23,6 +23,7 @@ COMPRESSIONS = {".gz": "gzip", ".bgz": "gzip", ".zst": "zstd", ".zstd": "zstd", 
 _NOT_TEXT = {
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): ("it is UTF-16 text", "Save it as UTF-8"),
     (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"BZh91AY"): ("it is compressed", "End its name in .gz, .zst or .bz2"),
+    (b"\xfd7zXZ",): ("it is compressed with xz", "Decompress it, or use gzip, zstd or bzip2"),
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): ("it is a workbook or a zip archive", "Save the table as CSV or TSV"),
     (b"PAR1",): ("it is a Parquet file", "End its name in .parquet, and use format table"),
 }
@@ -75,8 +76,11 @@ def read_chunks(file: Path, size: int = BLOCK_BYTES) -> Iterator[bytes]:
     """The file's bytes, decompressed according to its extension."""
     total = 0
     try:
-        limit = max(EXPANSION_ALLOWANCE_BYTES, MAX_EXPANSION * file.stat().st_size)
-        with pa.input_stream(file, compression=COMPRESSIONS.get(file.suffix.lower())) as stream:
+        stored_bytes, compression = file.stat().st_size, COMPRESSIONS.get(file.suffix.lower())
+        if compression and not stored_bytes:
+            raise OSError("it has no bytes, not even a header")
+        limit = max(EXPANSION_ALLOWANCE_BYTES, MAX_EXPANSION * stored_bytes)
+        with pa.input_stream(file, compression=compression) as stream:
             while chunk := stream.read(size):
                 total += len(chunk)
                 if total > limit:

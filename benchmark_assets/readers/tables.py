@@ -88,19 +88,27 @@ class Dialect:
 
     def parse(self, block: Lines) -> pa.Table:
         lines = block.without_blanks()
-        try:
-            cells = self._cells(lines, {column.name: column.type for column in self.columns})
-        except pa.ArrowInvalid:
+        cells = self._clean_cells(lines)
+        if cells is None:
             lines = self._records(block)
             cells = self._cells_as_written(lines)
         return typed_table(lines.file, cells, self.columns, lines.numbers)
+
+    def _clean_cells(self, lines: Lines) -> dict[str, pa.Array] | None:
+        """The fast path: every line is one row, and Arrow can read its numbers."""
+        if self.separator is None or (lines.first_bytes == ord("#")).any():
+            return None
+        try:
+            return self._cells(lines, {column.name: column.type for column in self.columns})
+        except pa.ArrowInvalid:
+            return None
 
     def _cells(self, lines: Lines, types: Mapping[str, pa.DataType]) -> dict[str, pa.Array]:
         if not len(lines):
             return {}
         if self.separator is None:
             widths = pc.count_substring_regex(lines.text, r"\S+").to_numpy()
-            if (widths != len(self.names)).any() or types:
+            if (widths != len(self.names)).any():
                 raise pa.ArrowInvalid("not plain rows")
             return split_fields(lines, None, self.positions)
         table = arrow_csv.read_csv(
@@ -128,9 +136,17 @@ class Dialect:
                 offsets = pa.py_buffer(lines.offsets[np.append(starts, len(lines))])
                 text = pa.Array.from_buffers(pa.binary(), len(starts), [None, offsets, lines.text.buffers()[2]])
                 lines = Lines(lines.file, text, lines.numbers[starts])
-        lines = lines.without_blanks().without_comments()
         header = r"^\W*" + r"\W+".join(re.escape(name) for name in self.names) + r"\W*$"
-        return lines.where(~np.asarray(pc.match_substring_regex(lines.text, header)))
+        lines = lines.where(~np.asarray(pc.match_substring_regex(lines.text, header))).without_blanks()
+        self._refuse_hashed_rows(lines)
+        return lines.without_comments()
+
+    def _refuse_hashed_rows(self, lines: Lines) -> None:
+        hashed = lines.where(np.asarray(pc.match_substring_regex(lines.text, "^#[^# ]")))
+        for text, line in zip(hashed.text.to_pylist(), hashed.numbers.tolist(), strict=True):
+            if len(_split(text, self.separator)) == len(self.names):
+                remedy = "For a comment, put a space after the #. For a name, put it in quotes"
+                raise InputError(lines.file, "the line could be a comment, or a row that starts with #", remedy, line)
 
     def _cells_as_written(self, lines: Lines) -> dict[str, pa.Array]:
         try:
@@ -175,10 +191,10 @@ def _first_row(
     has_header = False
     for row, text in enumerate(lines.text[:MAX_TITLE_LINES].to_pylist()):
         separator, cells = _sniffed(text)
-        if len(cells) == len(names):
+        if len(cells) >= len(names) and not any(padding := cells[len(names) :]):
             if any(re.search(r"\d", cells[at]) for at in numeric):
-                return Dialect(separator, names, columns, positions), lines[row:]
-            _refuse_other_order(lines, row, cells, names)
+                return Dialect(separator, [*names, *padding], columns, positions), lines[row:]
+            _refuse_other_order(lines, row, cells[: len(names)], names)
             has_header = True
         elif sum(bool(re.fullmatch(r"[\d.,eE+-]+", cell)) for cell in cells) > 1:
             raise _ragged(lines, row, len(cells), len(names))

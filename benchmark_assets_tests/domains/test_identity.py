@@ -9,6 +9,7 @@ from benchmark_assets.domains.alignment import closest_identities
 from benchmark_assets.errors import InputError
 from benchmark_assets_tests import reference_files as files
 from benchmark_assets_tests.building import Built, build
+from benchmark_assets_tests.toy import Toy
 
 DOMAIN = files.residues(40)
 HEADER = "protein family start end identity"
@@ -89,6 +90,14 @@ def test_real_domains_agree_with_biopython(shared, tmp_path):
 
 def test_identity_is_of_the_query_domain_and_only_within_its_family(tmp_path):
     assert identities(tmp_path) == ({("mouse", "Q1", 6): 75, ("mouse", "Q1", 46): 75}, [])
+
+
+def test_identity_is_aligned_once_per_relative_whatever_the_tools(tmp_path):
+    toy = Toy(tmp_path)
+    shards = build(toy.save(identity=None), toy.out, "identity").shards("identity")
+    assert [shard.labels["relative"] for shard in shards] == ["mouse", "yeast"]
+    searches = [toy.study["searches"][0] | {"tool": tool} for tool in ("one", "two")]
+    assert build(toy.save(searches=searches), toy.out, "identity").shards("identity") == shards
 
 
 def test_direct_tools_need_no_identity(tmp_path):

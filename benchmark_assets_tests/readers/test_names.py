@@ -33,5 +33,5 @@ def test_a_column_is_renamed_as_its_names_are(names, rename):
 
 
 def test_a_list_of_names(tmp_path):
-    (tmp_path / "names").write_text('# chosen\nP1\n\n "P2",\nNA\t120\t5\nP1\n7.50 # a number\n')
+    (tmp_path / "names").write_text('sep=,\nP1\n\n "P2",\nNA\t120\t5\nP1\n7.50 # a number\n# P3\n```\n')
     assert read_names(tmp_path / "names") == {"P1": 2, "P2": 4, "NA": 5, "7.50": 7}
