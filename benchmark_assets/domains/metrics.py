@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -20,10 +21,11 @@ class Value:
     note: str | None = None
     # The value under each row of weights on the protein groups, for a metric that has an interval.
     weighted: Callable[[Reals], Reals] | None = None
+    is_maximum: bool = False
 
 
 def fmax(stratum: Stratum) -> Value:
-    return Value(stratum.curve.fmax, weighted=lambda weights: stratum.curve.weighted_fmax(stratum.group, weights))
+    return Value(stratum.curve.fmax, weighted=partial(stratum.curve.weighted_fmax, stratum.group), is_maximum=True)
 
 
 def _at_fmax(stratum: Stratum, values: Reals) -> Value:
@@ -77,5 +79,6 @@ def measure(stratum: Stratum, metric: str, bootstrap: Bootstrap) -> dict[str, fl
     low, high, note = None, None, measured.note
     if measured.weighted and measured.value is not None and not (note := resampling.too_few_groups(stratum.n_groups)):
         replicates = measured.weighted(resampling.resample_weights(bootstrap, stratum.n_groups))
-        low, high = resampling.interval(measured.value, replicates, resampling.effective_groups(stratum.group))
+        n_groups = resampling.effective_groups(stratum.group)
+        low, high = resampling.interval(measured.value, replicates, n_groups, measured.is_maximum)
     return {"metric": metric, "value": measured.value, "ci_low": low, "ci_high": high, "note": note}

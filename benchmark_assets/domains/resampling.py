@@ -48,12 +48,16 @@ def half_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
     return np.array([is_first, ~is_first], float)
 
 
-def interval(value: float, replicates: Reals, effective_groups: float) -> tuple[float, float]:
-    """The percentile interval, widened for few groups, and moved down by the optimism of picking the best cutoff."""
+def interval(value: float, replicates: Reals, effective_groups: float, is_maximum: bool) -> tuple[float, float]:
+    """The percentile interval, widened for few groups. That of a maximum over cutoffs is moved down by its optimism."""
     tail = _NORMAL.cdf(-_widened(_NORMAL.inv_cdf((1 + LEVEL) / 2), effective_groups))
     low, high = np.quantile(replicates, [tail, 1 - tail])
-    optimism = max(0.0, replicates.mean() - value)
-    return float(np.clip(low - (1 + HIDDEN_OPTIMISM) * optimism, 0, value)), float(np.clip(high - optimism, value, 1))
+    optimism = max(0.0, replicates.mean() - value) if is_maximum else 0.0
+    # A tool that is right on no group, or on all, is the same in every resample. Groups this rare may just be absent.
+    unseen = 1 - ((1 - LEVEL) / 2) ** (1 / effective_groups)
+    low = min(low - (1 + HIDDEN_OPTIMISM) * optimism, value, 1 - unseen)
+    high = max(high - optimism, value, unseen)
+    return max(float(low), 0), min(float(high), 1)
 
 
 def gap_margins(values: Reals, replicates: Reals, effective_groups: float) -> Reals:

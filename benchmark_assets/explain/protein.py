@@ -66,14 +66,14 @@ class _Protein:
         )
         self.starts, self.ends = self.raw["start"].to_numpy(), self.raw["end"].to_numpy()
         self.families = self.raw["family"].combine_chunks().dictionary_encode().indices.to_numpy()
-        self.correct = np.flatnonzero(pc.equal(self.raw["verdict"], "correct").fill_null(False))
+        self.correct = np.flatnonzero(pc.equal(self.raw["verdict"], "correct").fill_null(False)).tolist()
         self.finders = {
             (row["family"], row["true_start"], row["true_end"]): row for row in map(self._call, self.correct)
         }
 
     def annotation_rows(self) -> list[Row]:
         truth = self.stratum.search.truth
-        numbers = truth.number(self.annotations, "start", "end") if self.truth else []
+        numbers = truth.number(self.annotations, "start", "end").tolist() if self.truth else []
         rows = [
             {name: row[name] for name in (*_PLACE, "file", "line")}
             | {
@@ -142,8 +142,8 @@ class _Protein:
         return f"its best IoU with a true {call['family']} is {best:.3f}, under 0.5; {coverage}"
 
 
-def _key(row: Row) -> tuple[object, ...]:
-    return tuple(row[name] for name in _PLACE)
+def _key(row: Row) -> tuple[str, int, int]:
+    return row["family"], row["start"], row["end"]
 
 
 def _place(row: Row) -> str:

@@ -8,13 +8,24 @@ import pyarrow as pa
 from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs.scan import fetch, scan
 from benchmark_assets.inputs.sources import TOOL_OUTPUTS, named_paths, remotes
-from benchmark_assets.schemas.sources import Files
+from benchmark_assets.schemas import sources
 from benchmark_assets.store.records import InputFile, describe
 from benchmark_assets.store.step import Check, Planner, Step, Task
 from benchmark_assets.store.work import Work
 from benchmark_assets.study import Study
 
 UNCHANGED = Check("downloads_unchanged", "No unpinned download has changed at its source.", is_blocking=False)
+# Each is drawn beside the assets that read it.
+_GROUPS = {
+    sources.FastaFiles: "reference",
+    sources.TruthFiles: "reference",
+    sources.PlddtFiles: "subsets",
+    sources.IdentityFiles: "subsets",
+    sources.SearchFiles: "searches",
+    sources.TraceFiles: "compute",
+    sources.ClusterReferenceFiles: "clusters",
+    sources.PredictionFiles: "clusters",
+}
 
 
 def _plan(source: str, planner: Planner) -> Iterator[Task]:
@@ -40,7 +51,7 @@ def _changes(source: str, planner: Planner, files: list[InputFile]) -> list[str]
 def _list_files(work: Work) -> pa.Table:
     for change in work.params.get("changes", ()):
         work.warn(UNCHANGED, 1, change)
-    return Files.from_rows(
+    return sources.Files.from_rows(
         [
             {
                 "file": file.name,
@@ -60,12 +71,12 @@ def _is_named(source: str, study: Study) -> bool:
 STEPS = [
     Step(
         schema,
-        "sources",
+        group,
         partial(_plan, schema.table_name()),
         _list_files,
         partial(_is_named, schema.table_name()),
         checks=[] if schema.table_name() in TOOL_OUTPUTS else [UNCHANGED],
         opens_files=False,
     )
-    for schema in Files.__subclasses__()
+    for schema, group in _GROUPS.items()
 ]

@@ -1,6 +1,7 @@
 """A step's checks as Dagster's asset checks. They have run, in the workers, before a shard is stored."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import dagster as dg
 
@@ -36,10 +37,12 @@ def check_results(step: Step, manifest: Manifest) -> Iterator[dg.AssetCheckResul
 
 def check_result(check: Check, details: list[str], rows: int | None = None) -> dg.AssetCheckResult:
     is_error = check.is_blocking or check is ACCEPTED
-    found = {"findings": dg.MetadataValue.json(details[:MAX_DETAILS]), "n_findings": len(details)} if details else {}
+    metadata: dict[str, Any] = {} if rows is None else {"rows": rows}
+    if details:
+        metadata |= {"findings": dg.MetadataValue.json(details[:MAX_DETAILS]), "n_findings": len(details)}
     return dg.AssetCheckResult(
         check_name=check.name,
         passed=not details,
         severity=dg.AssetCheckSeverity.ERROR if is_error else dg.AssetCheckSeverity.WARN,
-        metadata=found | ({} if rows is None else {"rows": rows}),
+        metadata=metadata,
     )

@@ -34,7 +34,7 @@ def build(work: Work) -> pa.Table:
     snapshot = snapshot_of(work)
     rows = []
     settings = {**OFFLINE, "default_block_size": BLOCK_BYTES, "threads": work.threads, "memory_limit": "1GB"}
-    with duckdb.connect(work.public("benchmark.duckdb"), config=settings) as db:
+    with duckdb.connect(work.public("benchmark.duckdb"), config={**settings}) as db:
         db.execute("begin")
         for name, table in work.params["tables"].items():
             manifest = snapshot.manifest(name)

@@ -14,7 +14,7 @@ def column_lineage(model: str, schemas: Mapping[str, type[Table]]) -> dict[str, 
     named = ancestors(model, schemas)
     stored = {name: dict.fromkeys(schemas[name].columns(), "unknown") for name in named if name in schemas}
     inlined = {name: parsed(name) for name in named if name not in schemas and name in models()}
-    columns = lineage(None, parsed(model), stored, inlined, "duckdb")
+    columns = lineage(None, parsed(model), stored, sources=inlined, dialect="duckdb")
     return {column: sorted(pair for pair in _leaves(node) if pair[0] in stored) for column, node in columns.items()}
 
 

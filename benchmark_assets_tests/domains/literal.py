@@ -104,7 +104,9 @@ def metrics(scores, truth, stratum, reachable):
     pairs = {call[:2]: max(calls[other] for other in calls if other[:2] == call[:2]) for call in calls}
     true_pairs = {true[:2] for true in stratum}
     return {
-        **dict(zip(("fmax", "fmax_precision", "fmax_recall", "fmax_cutoff"), fmax(calls, correct, stratum), strict=True)),
+        **dict(
+            zip(("fmax", "fmax_precision", "fmax_recall", "fmax_cutoff"), fmax(calls, correct, stratum), strict=True)
+        ),
         "auprc": area if reachable else None,
         "median_iou": median(ious) if ious else None,
         "n_true": len(stratum),

@@ -74,7 +74,14 @@ def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, part_byte
         }
         calls = literal.raw_calls(hits, targets)
         assert {
-            Span(*map(row.get, Span._fields)): (-sign * row["score"], row["target"], row["tstart"], row["tend"], row["line"], row["n_hits"])
+            Span(*map(row.get, Span._fields)): (
+                -sign * row["score"],
+                row["target"],
+                row["tstart"],
+                row["tend"],
+                row["line"],
+                row["n_hits"],
+            )
             for row in stored["raw_calls"]
         } == {call: (*behind[0], len(behind)) for call, behind in calls.items()}
         raw = {call: -behind[0][0] for call, behind in calls.items()}

@@ -23,7 +23,14 @@ class Population:
         self.group = np.repeat(np.arange(n_groups), copies(rng, n_groups))
         self.difficulty = rng.normal(0, 0.7, n_groups)
         self.proteins = pa.array(np.char.zfill(np.arange(len(self.group)).astype(str), 7))
-        place = {"family": "F", "start": 1, "end": 100, "is_reachable": True, "stratum_axis": "all", "stratum_bin": "all"}
+        place = {
+            "family": "F",
+            "start": 1,
+            "end": 100,
+            "is_reachable": True,
+            "stratum_axis": "all",
+            "stratum_bin": "all",
+        }
         self.truth = Truth(self.table(self.proteins, **place).append_column("protein_group", pa.array(self.group)))
 
     def table(self, proteins, **values):
@@ -38,7 +45,9 @@ class Population:
             is_called = (self.rng.random(self.n_groups) < rate)[self.group]
             score = self.rng.normal(mean, 1, self.n_groups)[self.group] + self.rng.normal(0, 0.05, len(self.group))
             place = {"family": "F", "start": 1, "end": 100, "true_start": 1, "true_end": 100}
-            calls.append(self.table(self.proteins, dedup_or_raw="raw", score=score, verdict=verdict, **place).filter(is_called))
+            calls.append(
+                self.table(self.proteins, dedup_or_raw="raw", score=score, verdict=verdict, **place).filter(is_called)
+            )
         return Stratum(JudgedSearch(self.truth, [pa.concat_tables(calls)], "raw", 1), "all", "all")
 
 
@@ -103,6 +112,11 @@ def test_fewer_than_thirty_groups_give_no_interval():
     assert measure(few, "fmax", BOOTSTRAP)["ci_low"] is None
     assert measure(few, "fmax", BOOTSTRAP)["note"] == "no interval: 29 protein groups, fewer than 30"
     assert measure(enough, "fmax", BOOTSTRAP)["ci_low"] > 0
+
+
+def test_a_flawless_or_a_hopeless_tool_still_has_an_interval():
+    assert resampling.interval(0, np.zeros(100), 100, is_maximum=True) == pytest.approx((0, 0.0362), abs=1e-4)
+    assert resampling.interval(1, np.ones(100), 100, is_maximum=True) == pytest.approx((0.9638, 1), abs=1e-4)
 
 
 def test_rankings_mark_ties_and_discount_a_lucky_setting(tmp_path):

@@ -25,7 +25,12 @@ def published(out, table):
 
 def place(row):
     stratum = f"{row['stratum_axis']}={row['stratum_bin']}"
-    return {"relative": row["relative"], "truth_set": row["truth_set"], "calls": row["dedup_or_raw"], "stratum": stratum}
+    return {
+        "relative": row["relative"],
+        "truth_set": row["truth_set"],
+        "calls": row["dedup_or_raw"],
+        "stratum": stratum,
+    }
 
 
 @cache
@@ -78,7 +83,9 @@ def test_costs_recompute_and_cite_their_trace_rows(demo):
     answer = results.explain("kmers", "core_hours", setting="k4").to_dict()
     trace = lines_of(demo.study.parent / "simulated_trace.txt")
     assert all(task["name"] in trace[task["line"] - 1] for task in answer["executions"])
-    assert sum(task["cpus"] * task["realtime_s"] for task in answer["executions"]) / 3600 == pytest.approx(answer["value"])
+    assert sum(task["cpus"] * task["realtime_s"] for task in answer["executions"]) / 3600 == pytest.approx(
+        answer["value"]
+    )
 
 
 def test_a_reported_cost_says_that_it_was_not_measured(toy):
@@ -107,7 +114,9 @@ def test_cluster_figures_recompute(demo, real_study):
 
 
 def test_a_protein_is_drawn_with_the_reason_for_each_verdict(toy):
-    toy.hits([("Q0", "M0", start, end, 11, 110, bits) for start, end, bits in ((11, 110, 90), (21, 120, 80), (201, 300, 70))])
+    toy.hits(
+        [("Q0", "M0", start, end, 11, 110, bits) for start, end, bits in ((11, 110, 90), (21, 120, 80), (201, 300, 70))]
+    )
     toy.refresh()
 
     explanation = benchmark_assets.open(toy.out).explain("mine", "fmax", relative="mouse", protein="Q0")
@@ -146,5 +155,7 @@ def test_the_command_prints_json_and_notices_an_edited_number(demo, tmp_path):
 
     out = Path(shutil.copytree(demo.out, tmp_path / "results", symlinks=True))
     table = pq.read_table(out / "results.parquet")
-    pq.write_table(table.drop_columns("value").append_column("value", pa.repeat(0.5, len(table))), out / "results.parquet")
+    pq.write_table(
+        table.drop_columns("value").append_column("value", pa.repeat(0.5, len(table))), out / "results.parquet"
+    )
     assert "DOES NOT MATCH" in command("explain", out, *question, status=1).stdout

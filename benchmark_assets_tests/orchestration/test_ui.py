@@ -67,7 +67,9 @@ def test_materialize_all_publishes_and_shows_each_table(ui):
 
 def test_nothing_listens_beyond_loopback_or_calls_out(ui):
     processes = psutil.Process(ui.pid).children(recursive=True)
-    addresses = {end.ip for process in processes for link in process.net_connections() for end in (link.laddr, link.raddr) if end}
+    addresses = {
+        end.ip for process in processes for link in process.net_connections() for end in (link.laddr, link.raddr) if end
+    }
     assert addresses == {"127.0.0.1"}
     assert ui.outside == []
 

@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pyarrow.parquet as pq
 import pytest
@@ -61,11 +61,10 @@ def expected(tmp_path_factory):
 
 def die_once(work):
     """As the kernel ends a process that has run out of memory."""
-    try:
+    with suppress(FileExistsError):
         (work.store.out / "died").touch(exist_ok=False)
-    except FileExistsError:
-        return build_raw(work)
-    os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGKILL)
+    return build_raw(work)
 
 
 def without_scores(work):
