@@ -145,10 +145,19 @@ class Search(Layout):
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
         is_tabular = self.format in ("blast", "table", "calls")
+        captured = [key for key in ("setting", "relative") if any(f"{{{key}}}" in str(p) for p in self.path or ())]
         for is_wrong, problem in (
             (bool(self.path) == bool(self.run), "give either `path`, for a tool's output, or `run`, for a baseline"),
             (self.settings and not self.run, "`settings` goes with `run`; for files, use {setting} in `path`"),
             (self.settings and self.setting, "give `setting` or `settings`, not both"),
+            (
+                any(getattr(self, key) for key in captured),
+                "give `setting` and `relative` either as keys or in `path`, not in both ways",
+            ),
+            (
+                self.lower_is_better and (self.run or not (is_tabular or self.format == "interproscan")),
+                "baselines and HMMER's tables are ranked by bits, of which more is better: remove `lower_is_better`",
+            ),
             (bool(self.hmms) != (self.run == "hmmscan"), "`run: hmmscan` and `hmms: FILE` go together"),
             (self.is_direct and self.relative, f"a tool of format {self.format} has no relative"),
             (

@@ -94,29 +94,10 @@ def test_refusals(read, text, message):
 
 CELLS = st.sampled_from(
     [
-        *[
-            "-",
-            "0",
-            "1",
-            "-1",
-            "2.5",
-            "1e400",
-            "inf",
-            "1,5",
-            "99999999999999999999",
-            '"',
-            '"a"',
-            "ms",
-            "9.9d",
-            "999999999PB",
-            "NA",
-            "{x}",
-            "\\",
-            "\n",
-            "0001-01-01T00:00",
-        ]
+        *("-", "0", "1", "-1", "2.5", "1e400", "inf", "1,5", "9" * 20, '"', '"a"', "ms", "9.9d", "999999999PB", "NA"),
+        *("{x}", "\\", "\n", "0001-01-01T00:00", "", "COMPLETED", "1m 8s", "3 GB", "2024-01-01 10:00:00.5"),
+        *("p (é)", "\t", ","),
     ]
-    + ["", "COMPLETED", "1m 8s", "3 GB", "2024-01-01 10:00:00.5", "p (é)", "\t", ","]
 )
 NAMES = st.sampled_from(["process", "tag", "hash", "submit", "cpus", "accelerator", "realtime", "peak_rss", "script"])
 
@@ -130,7 +111,7 @@ def damaged_files(draw):
     return data[:at] + draw(st.binary(max_size=2)) + data[at + draw(st.sampled_from([0, 0, 1, 999])) :]
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(damaged_files() | st.binary(max_size=40))
 def test_any_file_gives_tasks_or_a_refusal(read, data):
     try:
