@@ -54,14 +54,16 @@ def search(program: str, queries_file: str, targets_file: str, options: dict[str
     if program == "hmmscan":
         return hmmer.hmmscan(queries, plan7.HMMPressedFile(targets_file), **options)
     targets: Any = easel.SequenceFile(targets_file, "fasta", digital=True, alphabet=amino).read_block()
-    scoring = {name: options.pop(name) for name in ("popen", "pextend", "score_matrix") if name in options}
+    scoring: dict[str, Any] = {
+        name: options.pop(name) for name in ("popen", "pextend", "score_matrix") if name in options
+    }
 
     class Builder(plan7.Builder):
         def __copy__(self) -> "Builder":
             """pyhmmer searches with a copy of the builder, and its own copy goes back to BLOSUM62."""
             return Builder(amino, **recipe)
 
-    recipe = {"architecture": "hand", "seed": options["seed"], **scoring}
+    recipe: dict[str, Any] = {"architecture": "hand", "seed": options["seed"], **scoring}
     builder = Builder(amino, **recipe)
     if program == "phmmer":
         return hmmer.phmmer(queries, targets, builder=builder, **options)

@@ -260,7 +260,7 @@ def _positions(file: Path, names: Sequence[str], columns: Sequence[Column], line
         raise MissingColumnsError(
             file,
             f"there is no column {', '.join(missing)} among {listed((name[:40] for name in names), 20)}",
-            "Add or rename the columns",
+            f"Add or rename the columns, in a header among the first {MAX_TITLE_LINES} lines",
             line,
         )
     return positions

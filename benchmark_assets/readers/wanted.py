@@ -51,7 +51,7 @@ def _hashes(names: pa.Array) -> NDArray[np.int64]:
     padded = bytes(8) + (names.buffers()[2] or b"")
     last_bytes = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))[bounds[1:]]
     own = last_bytes >> (8 * np.clip(8 - np.diff(bounds), 0, 8)).astype(np.uint64)
-    return (own * _SPREAD >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+    return np.asarray(own * _SPREAD >> np.uint64(64 - _HASH_BITS)).view(np.int64)
 
 
 def _bounds(texts: pa.Array) -> NDArray[np.int32]:
