@@ -54,16 +54,14 @@ def search(program: str, queries_file: str, targets_file: str, options: dict[str
     if program == "hmmscan":
         return hmmer.hmmscan(queries, plan7.HMMPressedFile(targets_file), **options)
     targets: Any = easel.SequenceFile(targets_file, "fasta", digital=True, alphabet=amino).read_block()
-    scoring: dict[str, Any] = {
-        name: options.pop(name) for name in ("popen", "pextend", "score_matrix") if name in options
-    }
+    recipe: dict[str, Any] = {"architecture": "hand", "seed": options["seed"]}
+    recipe |= {name: options.pop(name) for name in ("popen", "pextend", "score_matrix") if name in options}
 
-    class Builder(plan7.Builder):
+    class Builder(plan7.Builder):  # type: ignore[type-arg]  # It is generic only in the stubs.
         def __copy__(self) -> "Builder":
             """pyhmmer searches with a copy of the builder, and its own copy goes back to BLOSUM62."""
             return Builder(amino, **recipe)
 
-    recipe: dict[str, Any] = {"architecture": "hand", "seed": options["seed"], **scoring}
     builder = Builder(amino, **recipe)
     if program == "phmmer":
         return hmmer.phmmer(queries, targets, builder=builder, **options)
