@@ -23,8 +23,8 @@ def _study_file() -> Path:
 _study = load_study(_study_file())
 defs = build_definitions(
     _study,
-    OutputFolder(
-        path=str(output_folder(_study.file, os.environ.get("BENCHMARK_OUT")).absolute()),
+    OutputFolder.at(
+        output_folder(_study.file, os.environ.get("BENCHMARK_OUT")).absolute(),
         workers=int(os.environ.get("BENCHMARK_WORKERS", 0)),
         scheduler=os.environ.get("BENCHMARK_SCHEDULER", ""),
     ),

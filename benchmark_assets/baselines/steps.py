@@ -79,5 +79,6 @@ STEPS = [
         lambda study: study.has_baselines,
         reads=[Proteins, SearchFiles],
         on_workers=True,
+        is_timed=True,
     )
 ]

@@ -1,5 +1,6 @@
 """The `benchmark-assets` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
 
+import gc
 import logging
 import sys
 
@@ -26,6 +27,8 @@ def main() -> None:
     log = logging.getLogger("benchmark_assets")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    # Libraries make a million objects as they load, and Python would search them all for garbage again and again.
+    gc.set_threshold(100_000)
     try:
         app()
     except BenchmarkError as error:
@@ -34,3 +37,5 @@ def main() -> None:
     except OSError as error:
         print(f"Error: {error}. Check the path, its permissions and the disk's free space.", file=sys.stderr)
         sys.exit(1)
+    finally:
+        gc.freeze()

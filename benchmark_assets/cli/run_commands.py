@@ -2,6 +2,7 @@
 
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,7 +57,6 @@ def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, schedu
     from benchmark_assets.inputs.scan import fetch
     from benchmark_assets.store.folder import Store, output_folder
     from benchmark_assets.store.snapshot import Snapshot
-    from benchmark_assets.store.workers import start_worker_server
     from benchmark_assets.study_file import load_study
 
     study = load_study(study_file)
@@ -66,12 +66,10 @@ def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, schedu
             fetch(study, store)
             print("Nothing has changed since the last run.", file=sys.stderr)
         else:
-            if workers != 1 and not scheduler:
-                start_worker_server()
-            scan_all(study, store)  # A mistyped path is reported before any slow work.
-            store.checksums.save()
-            from benchmark_assets.orchestration.project import refresh
-
+            with ThreadPoolExecutor(1) as thread:
+                scanned = thread.submit(scan_all, study, store)
+                from benchmark_assets.cli.refreshing import refresh
+            scanned.result()  # A mistyped path is reported before any slow work.
             refresh(study, store, workers, scheduler)
         snapshot = Snapshot.published(store.out)
     _summarize(snapshot)

@@ -70,6 +70,7 @@ STEPS = [
         lambda study: study.has_domains,
         models=["annotations", "misfit_annotations"],
         checks=[ON_PROTEINS, FITS],
+        on_workers=True,
     ),
     Step(
         Reachability,

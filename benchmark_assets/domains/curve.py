@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[np.integer[Any]]
-Reals = NDArray[np.float64]
+Reals = NDArray[np.floating[Any]]
 
 N_QUANTILES = 100
 # Values of F that are equal as fractions can differ in their last bits.
@@ -16,8 +16,7 @@ TIE_TOLERANCE = 1e-12
 
 def ratio(numerator: Any, denominator: Any) -> Reals:
     """0 where the denominator is."""
-    zeros = np.zeros(np.broadcast(numerator, denominator).shape)
-    return np.asarray(np.divide(numerator, denominator, out=zeros, where=denominator != 0))
+    return np.asarray(numerator / np.where(denominator, denominator, np.inf))
 
 
 def harmonic_mean(precision: Reals, recall: Reals) -> Reals:
@@ -55,11 +54,17 @@ class Curve:
 
     def weighted_fmax(self, group: Integers, weights: Reals) -> Reals:
         """Fmax, over the same cutoffs, for each row of weights on the proteins' groups."""
-        order = np.argsort(group, kind="stable")
-        sizes = np.bincount(group)
-        precision, has_call, recall = (
-            weights @ np.add.reduceat(matrix[order], np.cumsum(sizes) - sizes, dtype=float)
-            for matrix in (self.protein_precision, self.kept > 0, self.protein_recall)
-        )
-        f = harmonic_mean(ratio(precision, has_call), recall / (weights @ sizes)[:, None])
-        return np.asarray(f.max(1, initial=0))
+        # Raising the cutoff past wrong calls alone never lowers F, so only the others can be best.
+        can_be_best = np.flatnonzero(np.diff(self.correct.sum(0), append=0))
+        matrices = [matrix[:, can_be_best] for matrix in (self.protein_precision, self.kept > 0, self.protein_recall)]
+        by_group = _sums_by(group, weights.shape[1], np.hstack(matrices, dtype=weights.dtype))
+        precision, has_call, recall = np.split(by_group.T @ weights.T, 3)
+        n_proteins = weights @ np.bincount(group).astype(weights.dtype)
+        return np.asarray(harmonic_mean(ratio(precision, has_call), recall / n_proteins).max(0, initial=0), float)
+
+
+def _sums_by(group: Integers, n_groups: int, rows: Reals) -> Reals:
+    from scipy.sparse import csc_array
+
+    members = csc_array((np.ones(len(group), rows.dtype), group, np.arange(len(group) + 1)), (n_groups, len(group)))
+    return np.asarray(members @ rows)

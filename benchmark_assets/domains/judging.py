@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
+from benchmark_assets.domains.stratum import joined
 from benchmark_assets.schemas.calls import CALL_SETS, DedupCalls, JudgedCalls, RawCalls
 from benchmark_assets.schemas.reference import Annotations
 from benchmark_assets.store.step import Check, Planner, Selection, Step, Task
@@ -30,10 +31,12 @@ def build(work: Work) -> pa.Table:
 
 def match_greedily(candidates: pa.Table) -> pa.Table:
     """Walks the pairs in order, and takes each whose call and annotation are both still free."""
-    names = ("dedup_or_raw", "protein", "family", "start", "end", "true_start", "true_end")
+    calls, annotations = (
+        joined(candidates, "dedup_or_raw", "protein", "family", *ends).dictionary_encode().indices.to_numpy().tolist()
+        for ends in (("start", "end"), ("true_start", "true_end"))
+    )
     used_calls, used_annotations, taken = set(), set(), []
-    for row, pair in enumerate(zip(*(candidates[name].to_pylist() for name in names), strict=True)):
-        call, annotation = pair[:5], pair[:3] + pair[5:]
+    for row, (call, annotation) in enumerate(zip(calls, annotations, strict=True)):
         if call not in used_calls and annotation not in used_annotations:
             used_calls.add(call)
             used_annotations.add(annotation)

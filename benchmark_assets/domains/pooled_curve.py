@@ -5,8 +5,8 @@ import numpy as np
 from benchmark_assets.domains.curve import Integers, Reals, ratio
 from benchmark_assets.domains.stratum import Stratum
 
-# Bounds the memory of steps x resamples.
-MAX_CELLS = 2_000_000
+# Steps x resamples that are worked on at once: few enough to stay in the processor's cache.
+MAX_CELLS = 100_000
 
 
 class PooledCurve:
@@ -32,22 +32,20 @@ class PooledCurve:
 
     @property
     def area(self) -> float:
-        return float(_area(self.judged, self.correct, self.found, self._reachable.sum()))
+        return float(_area(self.judged, self.correct, self.found) / self._reachable.sum())
 
     def weighted_area(self, weights: Reals) -> Reals:
         """The area for each row of weights on the proteins' groups, leaving out rows with nothing reachable."""
         from scipy.sparse import csr_array
 
         shape = len(self.merits) + 1, self._n_groups
-        counts = [csr_array((np.ones(len(cells[0])), cells), shape)[:-1] for cells in self._cells]
-        weights = weights[weights @ self._reachable > 0]
-        chunks = np.array_split(weights, 1 + len(weights) * len(self.merits) // MAX_CELLS)
-        areas = []
-        for chunk in chunks:
-            judged, correct, found = (count @ chunk.T for count in counts)
-            areas.append(_area(judged, correct, found, chunk @ self._reachable))
-        return np.concatenate(areas)
+        counts = [csr_array((np.ones(len(cells[0]), weights.dtype), cells), shape)[:-1] for cells in self._cells]
+        n_reachable = weights @ self._reachable.astype(weights.dtype)
+        chunks = np.array_split(weights[n_reachable > 0], 1 + len(weights) * len(self.merits) // MAX_CELLS)
+        areas = [_area(*(count @ chunk.T for count in counts)) for chunk in chunks]
+        return np.asarray(np.concatenate(areas) / n_reachable[n_reachable > 0])
 
 
-def _area(judged: Integers, correct: Integers, found: Integers, n_reachable: Reals) -> Reals:
-    return np.asarray((found * ratio(correct.cumsum(0), judged.cumsum(0))).sum(0) / n_reachable)
+def _area(judged: Integers, correct: Integers, found: Integers) -> Reals:
+    """In annotations: not yet divided by the number that are reachable."""
+    return np.asarray((found * ratio(correct.cumsum(0), judged.cumsum(0))).sum(0, dtype=float))

@@ -10,8 +10,7 @@ import pyarrow as pa
 
 from benchmark_assets.domains import resampling
 from benchmark_assets.domains.curve import TIE_TOLERANCE, Reals
-from benchmark_assets.domains.scoring import load_search
-from benchmark_assets.domains.stratum import Stratum, Truth
+from benchmark_assets.domains.stratum import Stratum, Truth, load_search
 from benchmark_assets.schemas.calls import JudgedCalls
 from benchmark_assets.schemas.reference import Strata
 from benchmark_assets.schemas.scores import Rankings, Scores
@@ -63,7 +62,7 @@ def _add_replicates(work: Work, truth: Truth, rows: list[Row]) -> None:
     for row in rows:
         by_search[row["tool"], row["best_setting"], row["dedup_or_raw"]].append(row)
     for (tool, setting, call_set), wins in by_search.items():
-        search = load_search(work, truth, judged[tool, setting], call_set)
+        search = load_search(work.store, truth, judged[tool, setting], call_set)
         for row in wins:
             stratum = Stratum(search, *_stratum_of(row))
             weights = resampling.resample_weights(work.params["bootstrap"], stratum.n_groups)

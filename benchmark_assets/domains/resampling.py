@@ -30,9 +30,9 @@ def use_one_thread() -> None:
 
 
 def resample_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
-    """How often each group is drawn, a row per resample."""
+    """How often each group is drawn, a row per resample. Single precision is ample for an interval."""
     use_one_thread()
-    return _draws(bootstrap, n_groups).astype(float)
+    return _draws(bootstrap, n_groups).astype(np.float32)
 
 
 @lru_cache(maxsize=64)
@@ -80,8 +80,8 @@ def effective_groups(group: np.ndarray) -> float:
 
 
 def _spread(differences: Reals) -> Reals:
-    # Rounding makes tools with identical calls exactly equal.
-    return np.asarray(differences.std(1).round(12))
+    # Rounding makes tools with the same scores in every resample exactly equal.
+    return np.asarray(differences.std(1).round(5))
 
 
 def _widened(z: float, n: float) -> float:

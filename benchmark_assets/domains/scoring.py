@@ -8,11 +8,10 @@ import pyarrow as pa
 
 from benchmark_assets.domains.metrics import METRICS, measure
 from benchmark_assets.domains.resampling import half_weights, use_one_thread
-from benchmark_assets.domains.stratum import CALL_COLUMNS, JudgedSearch, Stratum, Truth
+from benchmark_assets.domains.stratum import Stratum, Truth, load_search
 from benchmark_assets.schemas.calls import JudgedCalls
 from benchmark_assets.schemas.reference import Strata
 from benchmark_assets.schemas.scores import Curves, Scores
-from benchmark_assets.store.records import Shard
 from benchmark_assets.store.step import Check, Planner, Selection, Step, Task
 from benchmark_assets.store.work import Work
 
@@ -60,15 +59,11 @@ def build_scores(work: Work) -> pa.Table:
     return Scores.from_rows(rows)
 
 
-def load_search(work: Work, truth: Truth, judged: Shard, call_set: str) -> JudgedSearch:
-    return JudgedSearch(truth, work.store.read_parts([judged], CALL_COLUMNS), call_set, judged.facts["direction"])
-
-
 def _strata(work: Work) -> Iterator[tuple[dict[str, str], Stratum]]:
     truth = Truth(work.table(Strata))
     (judged,) = work.shards(JudgedCalls)
     for call_set in judged.facts["call_sets"]:
-        for stratum in load_search(work, truth, judged, call_set):
+        for stratum in load_search(work.store, truth, judged, call_set):
             yield {"dedup_or_raw": call_set, "stratum_axis": stratum.axis, "stratum_bin": stratum.bin}, stratum
 
 

@@ -35,4 +35,4 @@ def build(work: Work) -> pa.Table:
     )
 
 
-STEP = Step(Sequences, "reference", plan, build, lambda study: study.has_domains, reads=[FastaFiles])
+STEP = Step(Sequences, "reference", plan, build, lambda study: study.has_domains, reads=[FastaFiles], on_workers=True)

@@ -1,6 +1,6 @@
 """A search's judged calls as arrays, and the share of them that counts in each stratum."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benchmark_assets.domains.curve import Curve, Integers, Reals
+from benchmark_assets.store.folder import Store
+from benchmark_assets.store.records import Shard
 
 UNMATCHED = -1
 CALL_COLUMNS = ("dedup_or_raw", "protein", "family", "start", "end", "score", "verdict", "true_start", "true_end")
@@ -27,7 +29,7 @@ class Truth:
         self.is_reachable = self.annotations["is_reachable"].to_numpy()
         self.group_of_protein = np.zeros(len(self.proteins), np.int64)
         self.group_of_protein[self.protein] = self.annotations["protein_group"].to_numpy()
-        self._names = _joined(self.annotations, "protein", "family", "start", "end")
+        self._names = joined(self.annotations, "protein", "family", "start", "end")
         numbered = strata.append_column("number", pa.array(self.number(strata, "start", "end")))
         members = numbered.group_by(["stratum_axis", "stratum_bin"], use_threads=False).aggregate([("number", "list")])
         self.members = {
@@ -40,7 +42,7 @@ class Truth:
         return np.unique(self.group_of_protein[proteins], return_inverse=True)[1]
 
     def number(self, rows: pa.Table, start: str, end: str) -> Integers:
-        return _numbers(_joined(rows, "protein", "family", start, end), self._names)
+        return _numbers(joined(rows, "protein", "family", start, end), self._names)
 
 
 @dataclass(frozen=True)
@@ -80,27 +82,28 @@ class JudgedSearch:
         return (Stratum(self, axis, bin) for axis, bin in self.truth.members)
 
     def _arrays(self, part: pa.Table, call_set: str) -> tuple[NDArray[Any], ...]:
-        is_wanted = pc.and_(pc.equal(part["dedup_or_raw"], call_set), pc.is_in(part["protein"], self.truth.proteins))
-        calls = part.filter(is_wanted)
-        is_correct = pc.equal(calls["verdict"], "correct").to_numpy()
-        correct = calls.filter(is_correct)
-        annotation = np.full(len(calls), UNMATCHED, np.int32)
+        is_wanted = _each(part["dedup_or_raw"], lambda names: pc.equal(names, call_set))
+        protein = _each(part["protein"], lambda names: pc.index_in(names, self.truth.proteins).fill_null(-1))
+        rows = np.flatnonzero(is_wanted & (protein >= 0))
+        is_correct = _each(part["verdict"], lambda names: pc.equal(names, "correct"))[rows]
+        correct = part.take(rows[is_correct])
+        annotation = np.full(len(rows), UNMATCHED, np.int32)
         annotation[is_correct] = matched = self.truth.number(correct, "true_start", "true_end")
         start, end, true_start, true_end = (correct[name].to_numpy() for name in CALL_COLUMNS[3:5] + CALL_COLUMNS[7:])
         self.iou[matched] = np.where(true_start < true_end, iou(start, end, true_start, true_end), np.nan)
-        protein = _numbers(calls["protein"], self.truth.proteins)
         return (
-            calls["score"].to_numpy() * self.direction,
-            protein,
+            part["score"].to_numpy()[rows] * self.direction,
+            protein[rows],
             annotation,
-            pc.not_equal(calls["verdict"], "unjudged").to_numpy(),
-            self._pair_codes(protein, calls["family"]),
+            _each(part["verdict"], lambda names: pc.not_equal(names, "unjudged"))[rows],
+            self._pair_codes(protein, part["family"])[rows],
         )
 
     def _pair_codes(self, protein: Integers, families: pa.ChunkedArray) -> Integers:
-        encoded = families.combine_chunks().dictionary_encode()
-        codes = [self._families.setdefault(name, len(self._families)) for name in encoded.dictionary.to_pylist()]
-        return np.asarray(np.array(codes, np.int64)[encoded.indices.to_numpy()] * len(self.truth.proteins) + protein)
+        def numbered(names: pa.Array) -> Integers:
+            return np.array([self._families.setdefault(name, len(self._families)) for name in names.to_pylist()], int)
+
+        return _each(families, numbered) * len(self.truth.proteins) + protein
 
 
 class Stratum:
@@ -143,15 +146,27 @@ class Stratum:
         return Curve(best.merit, self.position(best.protein), np.isin(best.pair, true_pairs), n_true)
 
 
+def load_search(store: Store, truth: Truth, judged: Shard, call_set: str) -> JudgedSearch:
+    parts = store.read_parts([judged], CALL_COLUMNS, is_encoded=True)
+    return JudgedSearch(truth, parts, call_set, judged.facts["direction"])
+
+
 def iou(start: Any, end: Any, other_start: Any, other_end: Any) -> Any:
     """Of 1-based intervals that include both ends, as numbers or as arrays."""
     shared = np.maximum(0, np.minimum(end, other_end) - np.maximum(start, other_start) + 1)
     return shared / (end - start + other_end - other_start + 2 - shared)
 
 
+def _each(texts: pa.ChunkedArray, function: Callable[[pa.Array], Any]) -> NDArray[Any]:
+    """A function of each text, worked out once for each distinct one."""
+    encoded = texts.dictionary_encode().combine_chunks()
+    return np.asarray(np.asarray(function(encoded.dictionary))[encoded.indices.to_numpy()])
+
+
 def _numbers(names: pa.ChunkedArray, known: pa.Array) -> Integers:
     return np.asarray(pc.index_in(names, known))
 
 
-def _joined(table: pa.Table, *columns: str) -> pa.Array:
+def joined(table: pa.Table, *columns: str) -> pa.Array:
+    """One text for each row, which is the same where these columns are."""
     return pc.binary_join_element_wise(*(table[name].cast(pa.string()) for name in columns), "\0").combine_chunks()

@@ -159,8 +159,7 @@ def _call_lines(row: Row, length: int) -> list[str]:
     target = f" on {shown(row['target'])} {row['tstart']}-{row['tend']}" if row["target"] else ""
     details = [
         shown(row["why"]),
-        f"{'its hit' if row['n_hits'] == 1 else 'best of ' + format(row['n_hits'], ',') + ' hits'}{target}:"
-        f" {shown(row['file'])}, line {row['line']}",
+        f"its best hit{target}: {shown(row['file'])}, line {row['line']}",
     ]
     if kept := row["dedup_kept_instead"]:
         details.append(f"dedup keeps {_place(kept)}, score {shown(kept['score'])}, in its place")

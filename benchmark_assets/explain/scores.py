@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from benchmark_assets.domains.metrics import METRICS
-from benchmark_assets.domains.stratum import CALL_COLUMNS, JudgedSearch, Stratum, Truth
+from benchmark_assets.domains.stratum import Stratum, Truth, load_search
 from benchmark_assets.errors import UsageError, listed, near_match
 from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.explanation import Explanation, Row, Section, lineage
@@ -50,8 +50,7 @@ def load_stratum(snapshot: Snapshot, search: Labels, question: Question) -> Stra
     truth = Truth(snapshot.table("strata", truth_set=search["truth_set"], relative=search["relative"]))
     axis, bin = choose_stratum(truth, question.stratum)
     (judged,) = snapshot.sound(snapshot.shards("judged_calls", **search))
-    parts = snapshot.store.read_parts([judged], CALL_COLUMNS)
-    return Stratum(JudgedSearch(truth, parts, question.calls, judged.facts["direction"]), axis, bin)
+    return Stratum(load_search(snapshot.store, truth, judged, question.calls), axis, bin)
 
 
 def choose_stratum(truth: Truth, typed: str) -> tuple[str, str]:

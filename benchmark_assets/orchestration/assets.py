@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
-from dagster_duckdb import DuckDBResource
 from pydantic import Field
 
 from benchmark_assets.errors import CheckError
 from benchmark_assets.orchestration.checks import check_result, check_results, check_specs, checks_of
 from benchmark_assets.orchestration.metadata import materialization_metadata, sql_metadata, table_schema
-from benchmark_assets.orchestration.resources import OutputFolder, as_failure
+from benchmark_assets.orchestration.resources import Output, as_failure
 from benchmark_assets.store.graph import Graph
-from benchmark_assets.store.materialize import Run, materialize
 from benchmark_assets.store.step import Step
 
 
@@ -34,16 +32,10 @@ def asset_of(graph: Graph, step: Step, freshness: dg.FreshnessPolicy, with_linea
         check_specs=check_specs(step),
         freshness_policy=freshness if step.published_as else None,
     )
-    def asset(
-        context: dg.AssetExecutionContext, config: ShardChoice, output: OutputFolder, duckdb: DuckDBResource
-    ) -> Iterator[Any]:
-        store, workers, progress = output.opened
-        with as_failure(), duckdb.get_connection() as db:
-            run = Run(
-                graph, store, db, workers, duckdb.connection_config, context.run.run_id, output.settle_seconds, progress
-            )
+    def asset(config: ShardChoice, output: dg.ResourceParam[Output]) -> Iterator[Any]:
+        with as_failure():
             try:
-                manifest = materialize(run, step, config.only, config.force)
+                manifest = output.materialize(graph, step, config.only, config.force)
             except CheckError as error:
                 yield from (
                     check_result(check, [error.detail]) for check in checks_of(step) if check.name == error.check
@@ -51,7 +43,7 @@ def asset_of(graph: Graph, step: Step, freshness: dg.FreshnessPolicy, with_linea
                 raise
         yield dg.MaterializeResult(
             data_version=dg.DataVersion(manifest.version),
-            metadata=materialization_metadata(store, step, manifest),
+            metadata=materialization_metadata(output.store, step, manifest),
             check_results=list(check_results(step, manifest)),
         )
 

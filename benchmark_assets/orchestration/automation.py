@@ -73,7 +73,7 @@ def input_sensor(graph: Graph, output: OutputFolder) -> dg.SensorDefinition:
 
 
 def _request(study: Study, output: OutputFolder) -> dg.RunRequest:
-    settings = output.model_dump() | {"settle_seconds": study.settle_seconds}
+    settings = output.model_dump(exclude={"duckdb"}) | {"settle_seconds": study.settle_seconds}
     return dg.RunRequest(run_config={"resources": {"output": {"config": settings}}})
 
 

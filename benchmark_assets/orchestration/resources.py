@@ -1,23 +1,23 @@
 """What the assets of one Dagster run share: the output folder's lock, the workers and DuckDB."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import dagster as dg
 from dagster_duckdb import DuckDBResource
 from pydantic import Field, PrivateAttr
 
 from benchmark_assets.errors import BenchmarkError
-from benchmark_assets.orchestration.progress import progress_bars
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.materialize import Progress
-from benchmark_assets.store.sql import OFFLINE
-from benchmark_assets.store.workers import Workers, default_worker_count, open_workers
-
-# For each process. Beyond it DuckDB spills to the output folder.
-DUCKDB_MEMORY = "1GB"
+from benchmark_assets.store.graph import Graph
+from benchmark_assets.store.materialize import Run, materialize
+from benchmark_assets.store.records import Manifest
+from benchmark_assets.store.sql import duckdb_settings
+from benchmark_assets.store.step import Step
+from benchmark_assets.store.workers import default_worker_count, open_workers
 
 
 @contextmanager
@@ -29,39 +29,56 @@ def as_failure() -> Iterator[None]:
         raise dg.Failure(str(error), allow_retries=False) from error
 
 
+class Output(Protocol):
+    """What an asset needs: an `OutputFolder` or, under `run`, a `HeadStart`."""
+
+    @property
+    def store(self) -> Store: ...
+
+    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> Manifest: ...
+
+
 class OutputFolder(dg.ConfigurableResource):  # type: ignore[type-arg]
     """The folder that a run writes to, and the workers that build its shards."""
 
+    duckdb: DuckDBResource
     path: str = Field(description="Where results, shards and manifests are kept.")
     workers: int = Field(default=0, ge=0, description="Local worker processes. 0 takes one a core, up to 8.")
     scheduler: str = Field(default="", description="The address of a Dask scheduler, to use in place of local workers.")
     settle_seconds: float = Field(default=0, ge=0, description="Leave alone the files written to this recently.")
-    show_progress: bool = Field(default=False, description="Draw progress bars on a terminal.")
-    _opened: tuple[Store, Workers, Progress] = PrivateAttr()
+    _store: Store = PrivateAttr()
+    _run: partial[Run] = PrivateAttr()
+
+    @classmethod
+    def at(cls, out: Path, workers: int = 0, scheduler: str = "") -> Self:
+        settings = duckdb_settings(Store(out).scratch, workers or default_worker_count())
+        # In memory, because a reader of a database file would block the next run.
+        duckdb = DuckDBResource(database=":memory:", connection_config=dict(settings))
+        return cls(duckdb=duckdb, path=str(out), workers=workers, scheduler=scheduler)
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        store = Store(Path(self.path))
+        self._store = Store(Path(self.path))
         with (
             as_failure(),
-            store.locked(),
+            self._store.locked(),
             open_workers(self.workers, self.scheduler) as workers,
-            progress_bars(self.show_progress) as progress,
+            self.duckdb.get_connection() as db,
         ):
-            self._opened = store, workers, progress
+            self._run = partial(
+                Run,
+                store=self._store,
+                db=db,
+                workers=workers,
+                duckdb_settings=self.duckdb.connection_config,
+                run_id=context.run and context.run.run_id,
+                settle_seconds=self.settle_seconds,
+            )
             yield self
 
     @property
-    def opened(self) -> tuple[Store, Workers, Progress]:
-        return self._opened
+    def store(self) -> Store:
+        return self._store
 
-
-def in_memory_duckdb(store: Store, workers: int) -> DuckDBResource:
-    """In memory, because a reader of a database file would block the next run."""
-    settings = {
-        **OFFLINE,
-        "threads": workers or default_worker_count(),
-        "memory_limit": DUCKDB_MEMORY,
-        "temp_directory": str(store.scratch / "spill"),
-    }
-    return DuckDBResource(database=":memory:", connection_config=settings)
+    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> Manifest:
+        return materialize(self._run(graph), step, only, force)

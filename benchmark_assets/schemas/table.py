@@ -85,4 +85,5 @@ def _columns(model: type[Table]) -> dict[str, pandera.Column]:
 
 @cache
 def _validator(model: type[Table], names: tuple[str, ...]) -> Any:
-    return model.to_schema().select_columns(list(names))
+    # The cast has settled the types, and Pandera's own look at them takes as long as all its other checks.
+    return model.to_schema().select_columns(list(names)).update_columns({name: {"dtype": None} for name in names})

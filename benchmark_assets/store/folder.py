@@ -70,16 +70,18 @@ class Store:
         except Timeout:
             log.warning("Waiting for another run that is using %s", self.out)
             lock.acquire()
+        is_outermost = lock.lock_counter == 1
         try:
-            self.provenance()
-            if lock.lock_counter == 1:
+            if is_outermost:
+                self.provenance()
                 shutil.rmtree(self.scratch, ignore_errors=True)
-            self.scratch.mkdir(exist_ok=True)
-            self._manifests.clear()
+                self.scratch.mkdir(exist_ok=True)
+                self._manifests.clear()
             yield
         finally:
-            with suppress(OSError):  # Only a cache, and the disk may be full.
-                self.checksums.save()
+            if is_outermost:
+                with suppress(OSError):  # Only a cache, and the disk may be full.
+                    self.checksums.save()
             lock.release()
 
     def is_locked(self) -> bool:
@@ -133,8 +135,9 @@ class Store:
         return pa.concat_tables(tables) if tables else schema.empty_table().select(names)
 
     def read_parts(
-        self, shards: Iterable[Shard], columns: Sequence[str], part: int | None = None
+        self, shards: Iterable[Shard], columns: Sequence[str], part: int | None = None, is_encoded: bool = False
     ) -> Iterator[pa.Table]:
+        """`is_encoded` leaves text as the dictionaries that it is stored as."""
         for path in self.parts(shards, part):
-            with pq.ParquetFile(path) as file:
+            with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None) as file:
                 yield file.read(list(columns), use_threads=False)

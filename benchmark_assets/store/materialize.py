@@ -1,9 +1,9 @@
 """Bringing one asset up to date: plan its shards, reuse those that exist, build the rest."""
 
 import errno
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 
 import duckdb
@@ -85,11 +85,12 @@ def map_shards(run: Run, step: Step, tasks: Sequence[Task], only: Collection[str
         for index, key in missing.items()
     }
     run.progress(step.name, len(shards), len(tasks))
-    for index, shard in _built(run, step, jobs):
-        shards[index] = shard
-        for name, sha256 in shard.checksums.items():
-            run.store.checksums.remember(f"{run.store.shards}/{shard.folder}/{name}", sha256)
-        run.progress(step.name, len(shards), len(tasks))
+    with closing(_built(run, step, jobs)) as built:
+        for index, shard in built:
+            shards[index] = shard
+            for name, sha256 in shard.checksums.items():
+                run.store.checksums.remember(f"{run.store.shards}/{shard.folder}/{name}", sha256)
+            run.progress(step.name, len(shards), len(tasks))
     return [
         replace(
             shards[index],
@@ -135,7 +136,7 @@ def _portable(step: Step) -> Step:
     return replace(step, plan=list, is_needed=bool)  # type: ignore[arg-type]
 
 
-def _built(run: Run, step: Step, jobs: Mapping[int, Job]) -> Iterator[tuple[int, Shard]]:
+def _built(run: Run, step: Step, jobs: Mapping[int, Job]) -> Generator[tuple[int, Shard]]:
     executor = run.workers.executor
     if not (step.on_workers and executor):
         yield from ((index, build_shard(job, run.db)) for index, job in jobs.items())

@@ -17,6 +17,8 @@ from sqlglot import exp
 Relation: TypeAlias = pa.Table | Sequence[Path]
 DuckDBSettings = Mapping[str, str | int | bool]
 OFFLINE: DuckDBSettings = {"autoinstall_known_extensions": False}
+# For each process. Beyond it DuckDB spills to the output folder.
+DUCKDB_MEMORY = "1GB"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Model:
     name: str
     layer: str
     sql: str
+
+
+def duckdb_settings(scratch: Path, threads: int) -> DuckDBSettings:
+    return {**OFFLINE, "threads": threads, "memory_limit": DUCKDB_MEMORY, "temp_directory": str(scratch / "spill")}
 
 
 @cache

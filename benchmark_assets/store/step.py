@@ -74,6 +74,7 @@ class Step:
     split_like: Sequence[type[Table]] = ()  # Build one part for each part of these, which are split alike.
     opens_files: bool = True  # If so, a file that changes while the step runs is an error.
     on_workers: bool = False
+    is_timed: bool = False  # Its wall time is published as a cost.
     survives_refusals: bool = False  # A refused input costs its own shard, not the run.
     is_per_search: bool = False  # Too large to copy: the catalog has a view.
     published_as: str | None = None  # The table's file under the output folder.

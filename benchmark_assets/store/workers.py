@@ -1,9 +1,9 @@
 """Where shards are built: local processes, or a Dask cluster on a shared file system."""
 
 import multiprocessing
-import multiprocessing.forkserver
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -30,16 +30,9 @@ def default_worker_count() -> int:
     return min(cores, MAX_DEFAULT_WORKERS)
 
 
-def start_worker_server() -> None:
-    """Starts the process that workers are forked from, so that its imports overlap with this one's."""
-    multiprocessing.set_forkserver_preload(
-        ["benchmark_assets.steps", "benchmark_assets.store.building", "scipy.sparse", "scipy.special"]
-    )
-    multiprocessing.forkserver.ensure_running()
-
-
 @contextmanager
-def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+def open_workers(count: int | None = None, scheduler: str | None = None, may_fork: bool = False) -> Iterator[Workers]:
+    """`may_fork` is for a process that has no other thread yet. Its workers then need import nothing."""
     count = count or default_worker_count()
     if scheduler:
         with _cluster(scheduler) as workers:
@@ -49,9 +42,12 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
     else:
         from concurrent.futures.process import BrokenProcessPool
 
-        start_worker_server()
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("forkserver"), _start_worker)
+        multiprocessing.set_forkserver_preload(["benchmark_assets.steps", "benchmark_assets.store.building"])
+        context = multiprocessing.get_context("fork" if may_fork and sys.platform == "linux" else "forkserver")
+        pool = ProcessPoolExecutor(count, context, _start_worker)
         try:
+            # The first task starts the workers.
+            pool.submit(int)
             yield Workers(pool, count, count, BrokenProcessPool)
         finally:
             pool.shutdown(cancel_futures=True)

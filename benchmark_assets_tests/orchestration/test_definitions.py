@@ -14,14 +14,14 @@ from benchmark_assets.study_file import load_study
 SNAPSHOT = Path(__file__).with_name("graph.txt")
 
 
-def definitions(study_file, out, **options):
-    return build_definitions(load_study(study_file), OutputFolder(path=str(out), workers=1), **options)
+def definitions(study_file, out):
+    return build_definitions(load_study(study_file), OutputFolder.at(out, workers=1))
 
 
 def test_the_graph_is_as_in_its_snapshot(demo):
     specs = definitions(demo.study, demo.out).resolve_all_asset_specs()
     lines = sorted(
-        f"{spec.group_name}/{spec.key.path[0]} <- {' '.join(sorted(dep.asset_key.path[0] for dep in spec.deps))}".strip()
+        " ".join([f"{spec.group_name}/{spec.key.path[0]} <-", *sorted(dep.asset_key.path[0] for dep in spec.deps)])
         for spec in specs
     )
     assert "\n".join(lines) == SNAPSHOT.read_text().strip()
@@ -51,7 +51,7 @@ def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
     toy.hits([("Q0", "M0", start, 115, 11, 110, 50) for start in (15, 16)])
     before = toy.results()
 
-    job = definitions(toy.file, toy.out, with_lineage=False).resolve_job_def("refresh")
+    job = definitions(toy.file, toy.out).resolve_job_def("refresh")
     run = job.execute_in_process(raise_on_error=False)
 
     assert not run.success
@@ -63,7 +63,7 @@ def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
 
 class Ticks:
     def __init__(self, toy):
-        self.defs = definitions(toy.file, toy.out, with_lineage=False)
+        self.defs = definitions(toy.file, toy.out)
         self.instance = instance_in(toy.out)
         self.sensor_context = dg.build_sensor_context(instance=self.instance)
 
@@ -107,7 +107,7 @@ def test_no_tick_starts_a_first_download(toy):
 
 
 def test_explain_is_a_job(demo):
-    job = definitions(demo.study, demo.out, with_lineage=False).resolve_job_def("explain")
+    job = definitions(demo.study, demo.out).resolve_job_def("explain")
     run = job.execute_in_process({"ops": {"explain_number": {"config": {"tool": "hmmscan", "truth_set": "domains"}}}})
     (output,) = (event for event in run.all_events if event.is_successful_output)
     assert "Fmax = 2PR / (P + R)" in output.step_output_data.metadata["explanation"].value

@@ -5,6 +5,7 @@ with annotations_with_copies as (
         family,
         start,
         "end",
+        row_number() over () as annotation,
         count(*) over (partition by protein, family) as n_copies
     from query_annotations
 ),
@@ -18,6 +19,7 @@ pairs as (
         calls."end",
         truth.start as true_start,
         truth."end" as true_end,
+        truth.annotation,
         truth.n_copies,
         calls.score * $direction as merit,
         least(calls."end", truth."end") - greatest(calls.start, truth.start) + 1 as shared,
@@ -35,6 +37,7 @@ candidates as (
         "end",
         true_start,
         true_end,
+        annotation,
         n_copies,
         merit,
         -- Single residues come after all longer annotations, and are equal among themselves.
@@ -55,7 +58,7 @@ from candidates
 -- The other copies of its family can take at most n_copies - 1 of an annotation's best calls.
 qualify
     row_number() over (
-        partition by dedup_or_raw, protein, family, true_start, true_end
+        partition by annotation, dedup_or_raw = 'raw'
         order by merit desc, fit desc, start asc, "end" asc
     ) <= n_copies
 order by merit desc, fit desc, start asc, "end" asc, true_start asc, true_end asc

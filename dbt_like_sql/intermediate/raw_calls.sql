@@ -1,8 +1,18 @@
 -- One row per distinct call: a hit's query interval, labelled with a family of which it covers half a domain.
-with labelled_hits as (
+with domains as (
+    select
+        target,
+        family,
+        start,
+        "end",
+        ("end" - start + 2) // 2 as half
+    from target_annotations
+),
+
+labelled_hits as (
     select
         hits.query,
-        target_annotations.family,
+        domains.family,
         hits.qstart,
         hits.qend,
         hits.score,
@@ -12,9 +22,12 @@ with labelled_hits as (
         hits.file,
         hits.line
     from hits
-    inner join target_annotations on hits.target = target_annotations.target
-    where 2 * (least(hits.tend, target_annotations."end") - greatest(hits.tstart, target_annotations.start) + 1)
-        > target_annotations."end" - target_annotations.start
+    -- The overlap is at least `half`. As three comparisons, the join settles it without computing the overlap.
+    inner join domains
+        on hits.target = domains.target
+            and hits.tend >= domains.start + domains.half - 1
+            and hits.tstart <= domains."end" - domains.half + 1
+            and hits.tend - hits.tstart + 1 >= domains.half
 
     union all
 
@@ -40,17 +53,10 @@ calls as (
         family,
         qstart,
         qend,
-        -- A hit over two copies of a family is still one hit.
-        count(distinct (line, file)) as n_hits,
-        min(
-            struct_pack(
-                demerit := score * -$direction,
-                target := target,
-                tstart := tstart,
-                tend := tend,
-                file := file,
-                line := line
-            )
+        max(score * $direction) as merit,
+        arg_max(
+            struct_pack(target := target, tstart := tstart, tend := tend, file := file, line := line),
+            score * $direction
         ) as best_hit
     from labelled_hits
     group by query, family, qstart, qend
@@ -61,8 +67,7 @@ select
     family,
     qstart as start,
     qend as "end",
-    struct_extract(best_hit, 'demerit') * -$direction as score,
-    n_hits,
+    merit * $direction as score,
     struct_extract(best_hit, 'target') as target,
     struct_extract(best_hit, 'tstart') as tstart,
     struct_extract(best_hit, 'tend') as tend,

@@ -8,8 +8,8 @@ from benchmark_assets.store.materialize import Progress, no_progress
 
 
 @contextmanager
-def progress_bars(is_wanted: bool) -> Iterator[Progress]:
-    if not (is_wanted and sys.stderr.isatty()):
+def progress_bars() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
         yield no_progress
         return
     from rich import progress

@@ -1,0 +1,56 @@
+"""Keeping the workers busy during the seconds that Dagster takes to load and to write its history."""
+
+import sys
+from collections.abc import Collection, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import takewhile
+from threading import Event
+
+from benchmark_assets.store.graph import Graph
+from benchmark_assets.store.materialize import Run, materialize
+from benchmark_assets.store.records import Manifest
+from benchmark_assets.store.step import Step
+
+# The thread hands over Python's lock at every file and kernel call, and by default waits 5 ms to get it back.
+SWITCH_INTERVAL_S = 0.0002
+
+
+class HeadStart:
+    """Materializes a whole graph in a thread. Each of Dagster's assets then collects its manifest, or its error."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.store = run, run.store
+        self._started: dict[str, Future[Manifest]] = {}
+
+    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> Manifest:
+        if step.name in self._started:
+            return self._started[step.name].result()
+        wait(self._started.values())
+        return materialize(self.run, step)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        is_over = Event()
+
+        def progress(asset: str, done: int, total: int) -> None:
+            if is_over.is_set():
+                raise CancelledError
+            self.run.progress(asset, done, total)
+
+        def after_its_dependencies(step: Step) -> Manifest:
+            for name in self.run.graph.dependencies(step):
+                self._started[name].result()
+            return materialize(replace(self.run, progress=progress), step)
+
+        sys.setswitchinterval(SWITCH_INTERVAL_S)
+        thread = ThreadPoolExecutor(1)
+        try:
+            # A step that is timed must not share the machine with Dagster's start-up, so it waits its turn.
+            for step in takewhile(lambda step: self.run.workers.executor and not step.is_timed, self.run.graph):
+                self._started[step.name] = thread.submit(after_its_dependencies, step)
+            yield
+        finally:
+            is_over.set()
+            thread.shutdown(cancel_futures=True)
