@@ -148,7 +148,8 @@ class _Fitter:
         return table if keep.all() else table.filter(keep)
 
     def named(self, file: InputFile, hits: pa.Table) -> pa.Table:
-        columns = {field.name: pa.nulls(len(hits), field.type) for field in Hits.arrow_schema()}
+        absent = ("family",) if self.relative else ("target", "tstart", "tend")
+        columns = {name: pa.nulls(len(hits), Hits.arrow_schema().field(name).type) for name in absent}
         columns |= dict(zip(hits.column_names, hits.columns, strict=True))
         columns |= {"query": self.queries.accessions.take(hits["query"]), "file": pa.repeat(file.name, len(hits))}
         if self.relative:

@@ -67,4 +67,5 @@ STEP = Step(
     lambda study: study.has_domains,
     models=["placed_truth_rows"],
     reads=[FastaFiles, Sequences],
+    is_bulky=True,
 )

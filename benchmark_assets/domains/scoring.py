@@ -1,7 +1,11 @@
 """The curves and scores of each search, in every stratum."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +18,9 @@ from benchmark_assets.schemas.reference import Strata
 from benchmark_assets.schemas.scores import Curves, Scores
 from benchmark_assets.store.step import Check, Planner, Selection, Step, Task
 from benchmark_assets.store.work import Work
+from benchmark_assets.study import Bootstrap
+
+T = TypeVar("T")
 
 RECALL_BOUND = Check("recall_is_at_most_one", "No stratum has more annotations found than it holds.")
 PEAK_OF_CURVE = Check("fmax_is_peak_of_curve", "Fmax is the highest F on the stored curve.")
@@ -32,39 +39,48 @@ def plan_scores(planner: Planner) -> Iterator[Task]:
 
 
 def build_curves(work: Work) -> pa.Table:
-    curves = []
-    for labels, stratum in _strata(work):
-        curve = stratum.curve
-        points = {
-            "cutoff": curve.cutoffs * stratum.search.direction + 0.0,
-            "n_kept": curve.kept.sum(0),
-            "precision": curve.precision,
-            "recall": curve.recall,
-            "f": curve.f,
-        }
-        curves.append(pa.table({name: pa.repeat(label, len(curve.f)) for name, label in labels.items()} | points))
-    return pa.concat_tables(curves).combine_chunks()
+    return pa.concat_tables(_for_each_stratum(work, _points)).combine_chunks()
 
 
 def build_scores(work: Work) -> pa.Table:
     use_one_thread()
-    bootstrap = work.params["bootstrap"]
-    rows = []
-    for labels, stratum in _strata(work):
-        rows += [labels | measure(stratum, metric, bootstrap) for metric in METRICS]
-        if stratum.n_groups > 1:
-            halves = stratum.curve.weighted_fmax(stratum.group, half_weights(bootstrap, stratum.n_groups))
-            for half, value in zip(("first", "second"), np.minimum(halves, 1), strict=True):
-                rows.append(labels | {"metric": f"fmax_{half}_half", "value": value})
-    return Scores.from_rows(rows)
+    strata = _for_each_stratum(work, partial(_scores, work.params["bootstrap"]))
+    return Scores.from_rows(list(chain.from_iterable(strata)))
 
 
-def _strata(work: Work) -> Iterator[tuple[dict[str, str], Stratum]]:
+def _points(labels: dict[str, str], stratum: Stratum) -> pa.Table:
+    curve = stratum.curve
+    points = {
+        "cutoff": curve.cutoffs * stratum.search.direction + 0.0,
+        "n_kept": curve.kept.sum(0),
+        "precision": curve.precision,
+        "recall": curve.recall,
+        "f": curve.f,
+    }
+    return pa.table({name: pa.repeat(label, len(curve.f)) for name, label in labels.items()} | points)
+
+
+def _scores(bootstrap: Bootstrap, labels: dict[str, str], stratum: Stratum) -> list[dict[str, Any]]:
+    rows = [labels | measure(stratum, metric, bootstrap) for metric in METRICS]
+    if stratum.n_groups > 1:
+        halves = stratum.curve.weighted_fmax(stratum.group, half_weights(bootstrap, stratum.n_groups))
+        for half, value in zip(("first", "second"), np.minimum(halves, 1), strict=True):
+            rows.append(labels | {"metric": f"fmax_{half}_half", "value": value})
+    return rows
+
+
+def _for_each_stratum(work: Work, function: Callable[[dict[str, str], Stratum], T]) -> list[T]:
     truth = Truth(work.table(Strata))
     (judged,) = work.shards(JudgedCalls)
-    for call_set in judged.facts["call_sets"]:
-        for stratum in load_search(work.store, truth, judged, call_set):
-            yield {"dedup_or_raw": call_set, "stratum_axis": stratum.axis, "stratum_bin": stratum.bin}, stratum
+
+    def of_call_set(call_set: str) -> list[T]:
+        return [
+            function({"dedup_or_raw": call_set, "stratum_axis": stratum.axis, "stratum_bin": stratum.bin}, stratum)
+            for stratum in load_search(work.store, truth, judged, call_set)
+        ]
+
+    with ThreadPoolExecutor(work.threads) as threads:
+        return list(chain.from_iterable(threads.map(of_call_set, judged.facts["call_sets"])))
 
 
 STEPS = [

@@ -7,6 +7,7 @@ import dagster as dg
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.orchestration.assets import asset_of
 from benchmark_assets.orchestration.automation import REFRESH, freshness_policy, input_sensor, refresh_schedule
+from benchmark_assets.orchestration.event_log import instance_for_one_run
 from benchmark_assets.orchestration.explain_job import explain_job
 from benchmark_assets.orchestration.instance import ensure_home
 from benchmark_assets.orchestration.resources import Output, OutputFolder
@@ -44,7 +45,7 @@ def _refreshable(graph: Graph, output: Output, with_lineage: bool = False) -> dg
 
 def execute(head_start: HeadStart) -> None:
     job = _refreshable(head_start.run.graph, head_start).resolve_job_def(REFRESH)
-    with dg.DagsterInstance.from_config(str(ensure_home(head_start.store))) as instance:
+    with instance_for_one_run(ensure_home(head_start.store)) as instance:
         try:
             job.execute_in_process(_QUIET, instance, run_id=head_start.run.run_id)
         except (dg.Failure, dg.DagsterError) as failure:

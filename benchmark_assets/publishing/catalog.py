@@ -11,7 +11,7 @@ from benchmark_assets.store.sql import OFFLINE, parquet_scan, quoted
 from benchmark_assets.store.step import Planner, Step, Task
 from benchmark_assets.store.work import Work
 
-# Copying whole proteomes on every refresh would take longer than the refresh.
+# Copying more on every refresh would take longer than the refresh.
 MAX_COPIED_BYTES = 20_000_000
 # With the default, each small table takes a quarter of a megabyte.
 BLOCK_BYTES = 16384
@@ -21,7 +21,7 @@ def plan(planner: Planner) -> Iterator[Task]:
     tables = {
         step.name: {
             "comments": {name: column.description for name, column in step.schema.columns().items()},
-            "is_per_search": step.is_per_search,
+            "is_bulky": step.is_bulky,
             "is_published": bool(step.published_as),
         }
         for step in planner.graph.upstream_of("catalog")
@@ -40,7 +40,7 @@ def build(work: Work) -> pa.Table:
             manifest = snapshot.manifest(name)
             parts = work.store.parts(snapshot.sound(snapshot.shards(name)))
             is_view = bool(parts) and not table["is_published"]
-            is_view &= table["is_per_search"] or sum(part.stat().st_size for part in parts) > MAX_COPIED_BYTES
+            is_view &= table["is_bulky"] or sum(part.stat().st_size for part in parts) > MAX_COPIED_BYTES
             kind = "view" if is_view else "table"
             if parts:
                 db.execute(f"create {kind} {name} as from {parquet_scan(parts)}")

@@ -56,7 +56,7 @@ class Table(pandera.DataFrameModel):
 
     @classmethod
     def arrow_schema(cls) -> pa.Schema:
-        return pa.schema({name: _ARROW_TYPES[str(column.dtype)] for name, column in cls.columns().items()})
+        return _arrow_schema(cls)
 
     @classmethod
     def from_rows(cls, rows: Sequence[Mapping[str, Any]]) -> pa.Table:
@@ -81,6 +81,11 @@ def _columns(model: type[Table]) -> dict[str, pandera.Column]:
     columns = model.to_schema().columns
     declared = (name for base in reversed(model.__mro__) for name in inspect.get_annotations(base))
     return {name: columns[name] for name in declared if name in columns}
+
+
+@cache
+def _arrow_schema(model: type[Table]) -> pa.Schema:
+    return pa.schema({name: _ARROW_TYPES[str(column.dtype)] for name, column in model.columns().items()})
 
 
 @cache

@@ -13,12 +13,12 @@ from benchmark_assets.store.materialize import Run, materialize
 from benchmark_assets.store.records import Manifest
 from benchmark_assets.store.step import Step
 
-# The thread hands over Python's lock at every file and kernel call, and by default waits 5 ms to get it back.
+# A thread hands over Python's lock at every file and kernel call, and by default waits 5 ms to get it back.
 SWITCH_INTERVAL_S = 0.0002
 
 
 class HeadStart:
-    """Materializes a whole graph in a thread. Each of Dagster's assets then collects its manifest, or its error."""
+    """Materializes a whole graph in threads. Each of Dagster's assets then collects its manifest, or its error."""
 
     def __init__(self, run: Run) -> None:
         self.run, self.store = run, run.store
@@ -45,12 +45,12 @@ class HeadStart:
             return materialize(replace(self.run, progress=progress), step)
 
         sys.setswitchinterval(SWITCH_INTERVAL_S)
-        thread = ThreadPoolExecutor(1)
+        threads = ThreadPoolExecutor(len(self.run.graph.steps))
         try:
             # A step that is timed must not share the machine with Dagster's start-up, so it waits its turn.
             for step in takewhile(lambda step: self.run.workers.executor and not step.is_timed, self.run.graph):
-                self._started[step.name] = thread.submit(after_its_dependencies, step)
+                self._started[step.name] = threads.submit(after_its_dependencies, step)
             yield
         finally:
             is_over.set()
-            thread.shutdown(cancel_futures=True)
+            threads.shutdown()

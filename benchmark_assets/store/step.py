@@ -76,7 +76,7 @@ class Step:
     on_workers: bool = False
     is_timed: bool = False  # Its wall time is published as a cost.
     survives_refusals: bool = False  # A refused input costs its own shard, not the run.
-    is_per_search: bool = False  # Too large to copy: the catalog has a view.
+    is_bulky: bool = False  # Too large to copy: the catalog has a view.
     published_as: str | None = None  # The table's file under the output folder.
     gathers: bool = False  # Depends on every table.
     publishes: bool = False  # Once it is built, the outputs are replaced.
@@ -85,7 +85,7 @@ class Step:
     def per_search(cls, schema: type[Table], group: str, plan: Plan, build: Build, **options: Any) -> "Step":
         """A step of the protein track that has a shard for each search."""
         return cls(
-            schema, group, plan, build, lambda study: study.has_domains, on_workers=True, is_per_search=True, **options
+            schema, group, plan, build, lambda study: study.has_domains, on_workers=True, is_bulky=True, **options
         )
 
     @property
