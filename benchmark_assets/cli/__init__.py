@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 
 import typer
@@ -29,6 +30,10 @@ def main() -> None:
     log.setLevel(logging.INFO)
     # Libraries make a million objects as they load, and Python would search them all for garbage again and again.
     gc.set_threshold(100_000)
+    # Read when NumPy and Arrow load. Workers share out the cores, so more threads and huge pages only cost time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         app()
     except BenchmarkError as error:

@@ -29,7 +29,7 @@ from benchmark_assets.store.work import Work
 PART_BYTES = 16_000_000
 MAX_PARTS = 200
 TYPICAL_COMPRESSION = 5
-ROWS_PER_WRITE = 60_000
+ROWS_PER_WRITE = 125_000
 MAX_HELD_ROWS = 3_000_000
 
 WITHIN_SEQUENCES = Check("hits_fit_sequences", "Every stored hit lies within its query and its target.")

@@ -59,7 +59,7 @@ class Calls:
         return len(self.merit)
 
     def take(self, rows: Integers) -> "Calls":
-        return Calls(*(values[rows] for values in vars(self).values()))
+        return Calls(*(values.take(rows) for values in vars(self).values()))
 
 
 class JudgedSearch:
@@ -120,7 +120,7 @@ class Stratum:
         counts_here = np.zeros(len(truth.protein) + 1, bool)
         counts_here[self.annotations] = counts_here[UNMATCHED] = True
         every = search.calls
-        self.calls = every.take(np.flatnonzero((self._position >= 0)[every.protein] & counts_here[every.annotation]))
+        self.calls = every.take(np.flatnonzero((self._position >= 0).take(every.protein) & counts_here.take(every.annotation)))
         self.is_correct = self.calls.annotation != UNMATCHED
         self.found = self.calls.annotation[self.is_correct]
         self.reachable = self.annotations[truth.is_reachable[self.annotations]]
@@ -129,7 +129,7 @@ class Stratum:
 
     def position(self, proteins: Integers) -> Integers:
         """Where these proteins stand among the stratum's."""
-        return self._position[proteins]
+        return self._position.take(proteins)
 
     @cached_property
     def curve(self) -> Curve:
@@ -160,7 +160,7 @@ def iou(start: Any, end: Any, other_start: Any, other_end: Any) -> Any:
 def _each(texts: pa.ChunkedArray, function: Callable[[pa.Array], Any]) -> NDArray[Any]:
     """A function of each text, worked out once for each distinct one."""
     encoded = texts.dictionary_encode().combine_chunks()
-    return np.asarray(np.asarray(function(encoded.dictionary))[encoded.indices.to_numpy()])
+    return np.asarray(np.asarray(function(encoded.dictionary)).take(encoded.indices.to_numpy()))
 
 
 def _numbers(names: pa.ChunkedArray, known: pa.Array) -> Integers:

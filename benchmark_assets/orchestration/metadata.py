@@ -14,7 +14,7 @@ from benchmark_assets.store.records import Manifest, describe
 from benchmark_assets.store.sql import models
 from benchmark_assets.store.step import Step
 
-PREVIEW_ROWS = 10
+PREVIEW_ROWS = 5
 MAX_STATUS_ROWS = 200
 MAX_CELL_CHARACTERS = 300
 
@@ -58,9 +58,8 @@ def sql_metadata(graph: Graph, step: Step) -> dict[str, Any]:
 
 def materialization_metadata(store: Store, step: Step, manifest: Manifest) -> dict[str, Any]:
     built = [shard for shard in manifest.shards if shard.run_id == manifest.run_id]
-    metadata = {
+    metadata: dict[str, Any] = {
         "dagster/row_count": manifest.rows,
-        "dagster/column_schema": table_schema(step.schema),
         "shards_built": len(built),
         "shards_reused": sum(bool(shard.key) for shard in manifest.shards) - len(built),
     }

@@ -25,7 +25,11 @@ pairs as (
         least(calls."end", truth."end") - greatest(calls.start, truth.start) + 1 as shared,
         greatest(calls."end", truth."end") - least(calls.start, truth.start) + 1 as spanned
     from call_sets as calls
-    inner join annotations_with_copies as truth on calls.protein = truth.protein and calls.family = truth.family
+    inner join annotations_with_copies as truth
+        on calls.protein = truth.protein
+            and calls.family = truth.family
+            and calls.start <= truth."end"
+            and calls."end" >= truth.start
 ),
 
 candidates as (

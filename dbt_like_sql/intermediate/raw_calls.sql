@@ -15,7 +15,7 @@ labelled_hits as (
         domains.family,
         hits.qstart,
         hits.qend,
-        hits.score,
+        hits.score * $direction as merit,
         hits.target,
         hits.tstart,
         hits.tend,
@@ -37,7 +37,7 @@ labelled_hits as (
         family,
         qstart,
         qend,
-        score,
+        score * $direction as merit,
         target,
         tstart,
         tend,
@@ -45,32 +45,19 @@ labelled_hits as (
         line
     from hits
     where $relative is null
-),
-
-calls as (
-    select
-        query,
-        family,
-        qstart,
-        qend,
-        max(score * $direction) as merit,
-        arg_max(
-            struct_pack(target := target, tstart := tstart, tend := tend, file := file, line := line),
-            score * $direction
-        ) as best_hit
-    from labelled_hits
-    group by query, family, qstart, qend
 )
 
+-- Among equally good hits, every arg_max takes the one that it meets first.
 select
     query as protein,
     family,
     qstart as start,
     qend as "end",
-    merit * $direction as score,
-    struct_extract(best_hit, 'target') as target,
-    struct_extract(best_hit, 'tstart') as tstart,
-    struct_extract(best_hit, 'tend') as tend,
-    struct_extract(best_hit, 'file') as file,
-    struct_extract(best_hit, 'line') as line
-from calls
+    max(merit) * $direction as score,
+    arg_max(target, merit) as target,
+    arg_max(tstart, merit) as tstart,
+    arg_max(tend, merit) as tend,
+    arg_max(file, merit) as file,
+    arg_max(line, merit) as line
+from labelled_hits
+group by query, family, qstart, qend
