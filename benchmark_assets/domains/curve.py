@@ -19,6 +19,11 @@ def ratio(numerator: Any, denominator: Any) -> Reals:
     return np.asarray(numerator / np.where(denominator, denominator, np.inf))
 
 
+def share(part: Any, count: Any) -> Reals:
+    """The same, and quicker, for a part of a count."""
+    return np.asarray(part / np.maximum(count, 1))
+
+
 def harmonic_mean(precision: Reals, recall: Reals) -> Reals:
     return ratio(2 * precision * recall, precision + recall)
 
@@ -32,12 +37,13 @@ class Curve:
         self.n_true = n_true
         n_cutoffs = len(self.cutoffs)
         calls_per_cutoff = np.diff(np.searchsorted(merit, self.cutoffs), append=len(merit))
-        cell = protein.astype(np.int64) * n_cutoffs + np.repeat(np.arange(n_cutoffs), calls_per_cutoff)
+        cell = np.repeat(np.arange(n_cutoffs), calls_per_cutoff)
+        cell += protein * np.int64(n_cutoffs)
         self.kept, self.correct = (
             np.bincount(cells, minlength=len(n_true) * n_cutoffs).reshape(len(n_true), -1)[:, ::-1].cumsum(1)[:, ::-1]
             for cells in (cell, cell[is_correct])
         )
-        self.protein_precision = ratio(self.correct, self.kept)
+        self.protein_precision = share(self.correct, self.kept)
         self.protein_recall = self.correct / n_true[:, None]
         self.precision = self.protein_precision.sum(0) / (self.kept > 0).sum(0)
         self.recall = self.protein_recall.mean(0)
@@ -52,19 +58,22 @@ class Curve:
     def fmax(self) -> float:
         return 0.0 if self.best is None else float(self.f[self.best])
 
-    def weighted_fmax(self, group: Integers, weights: Reals) -> Reals:
-        """Fmax, over the same cutoffs, for each row of weights on the proteins' groups."""
-        # Raising the cutoff past wrong calls alone never lowers F, so only the others can be best.
-        can_be_best = np.flatnonzero(np.diff(self.correct.sum(0), append=0))
-        matrices = [matrix[:, can_be_best] for matrix in (self.protein_precision, self.kept > 0, self.protein_recall)]
-        by_group = _sums_by(group, weights.shape[1], np.hstack(matrices, dtype=weights.dtype))
-        precision, has_call, recall = np.split(by_group.T @ weights.T, 3)
-        n_proteins = weights @ np.bincount(group).astype(weights.dtype)
-        return np.asarray(harmonic_mean(ratio(precision, has_call), recall / n_proteins).max(0, initial=0), float)
 
+class GroupedCurve:
+    """A curve summed over each group of proteins, to be weighted in many ways."""
 
-def _sums_by(group: Integers, n_groups: int, rows: Reals) -> Reals:
-    from scipy.sparse import csc_array
+    def __init__(self, curve: Curve, group: Integers) -> None:
+        from scipy.sparse import csc_array
 
-    members = csc_array((np.ones(len(group), rows.dtype), group, np.arange(len(group) + 1)), (n_groups, len(group)))
-    return np.asarray(members @ rows)
+        # Raising the cutoff past wrong calls alone never lowers F, so only the other cutoffs can be best.
+        can_be_best = np.flatnonzero(np.diff(curve.correct.sum(0), append=0))
+        matrices = curve.protein_precision, curve.kept > 0, curve.protein_recall
+        members = csc_array((np.ones(len(group)), group, np.arange(len(group) + 1)))
+        self._sums = np.hstack([(members @ matrix).take(can_be_best, axis=1) for matrix in matrices])
+        self._sizes = np.bincount(group)
+
+    def fmax(self, weights: Reals) -> Reals:
+        """Fmax, over the curve's own cutoffs, for each row of weights on the groups."""
+        precision, has_call, recall = np.split(self._sums.T.astype(weights.dtype) @ weights.T, 3)
+        n_proteins = weights @ self._sizes.astype(weights.dtype)
+        return np.asarray(harmonic_mean(share(precision, has_call), recall / n_proteins).max(0, initial=0), float)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -25,7 +24,7 @@ class Value:
 
 
 def fmax(stratum: Stratum) -> Value:
-    return Value(stratum.curve.fmax, weighted=partial(stratum.curve.weighted_fmax, stratum.group), is_maximum=True)
+    return Value(stratum.curve.fmax, weighted=stratum.grouped_curve.fmax, is_maximum=True)
 
 
 def _at_fmax(stratum: Stratum, values: Reals) -> Value:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from benchmark_assets.domains.curve import Integers, Reals, ratio
+from benchmark_assets.domains.curve import Integers, Reals, share
 from benchmark_assets.domains.stratum import Stratum
 
-# Steps x resamples that are worked on at once: few enough to stay in the processor's cache.
-MAX_CELLS = 100_000
+# Few enough for all their resamples to stay in the processor's cache.
+STEPS_AT_ONCE = 128
 
 
 class PooledCurve:
@@ -32,7 +32,7 @@ class PooledCurve:
 
     @property
     def area(self) -> float:
-        return float(_area(self.judged, self.correct, self.found) / self._reachable.sum())
+        return float(_area(self.judged.cumsum(), self.correct.cumsum(), self.found) / self._reachable.sum())
 
     def weighted_area(self, weights: Reals) -> Reals:
         """The area for each row of weights on the proteins' groups, leaving out rows with nothing reachable."""
@@ -41,11 +41,19 @@ class PooledCurve:
         shape = len(self.merits) + 1, self._n_groups
         counts = [csr_array((np.ones(len(cells[0]), weights.dtype), cells), shape)[:-1] for cells in self._cells]
         n_reachable = weights @ self._reachable.astype(weights.dtype)
-        chunks = np.array_split(weights[n_reachable > 0], 1 + len(weights) * len(self.merits) // MAX_CELLS)
-        areas = [_area(*(count @ chunk.T for count in counts)) for chunk in chunks]
-        return np.asarray(np.concatenate(areas) / n_reachable[n_reachable > 0])
+        by_group = np.ascontiguousarray(weights[n_reachable > 0].T)
+        area = np.zeros(by_group.shape[1])
+        so_far = np.zeros((2, len(area)), weights.dtype)
+        for first in range(0, len(self.merits), STEPS_AT_ONCE):
+            judged, correct, found = (count[first : first + STEPS_AT_ONCE] @ by_group for count in counts)
+            totals = np.stack([judged, correct], axis=1)
+            # Row by row, this is several times as fast as cumsum down the columns.
+            for step in totals:
+                so_far = np.add(step, so_far, out=step)
+            area += _area(totals[:, 0], totals[:, 1], found)
+        return np.asarray(area / n_reachable[n_reachable > 0])
 
 
-def _area(judged: Integers, correct: Integers, found: Integers) -> Reals:
+def _area(judged_so_far: Reals, correct_so_far: Reals, found: Integers) -> Reals:
     """In annotations: not yet divided by the number that are reachable."""
-    return np.asarray((found * ratio(correct.cumsum(0), judged.cumsum(0))).sum(0, dtype=float))
+    return np.asarray((found * share(correct_so_far, judged_so_far)).sum(0))

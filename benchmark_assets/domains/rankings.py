@@ -36,7 +36,7 @@ def build(work: Work) -> pa.Table:
     strata = [list(tools) for _, tools in groupby(rows, lambda row: (row["dedup_or_raw"], *_stratum_of(row)))]
     compared = []
     for tools in strata:
-        groups = truth.groups_of(*_stratum_of(tools[0]))
+        groups = truth.members[_stratum_of(tools[0])].group
         note = "no interval: no other tool" if len(tools) == 1 else resampling.too_few_groups(groups.max() + 1)
         for row in tools:
             row["gap_to_leader"] = tools[0]["fmax"] - row["fmax"]
@@ -66,7 +66,7 @@ def _add_replicates(work: Work, truth: Truth, rows: list[Row]) -> None:
         for row in wins:
             stratum = Stratum(search, *_stratum_of(row))
             weights = resampling.resample_weights(work.params["bootstrap"], stratum.n_groups)
-            row["replicates"] = stratum.curve.weighted_fmax(stratum.group, weights)
+            row["replicates"] = stratum.grouped_curve.fmax(weights)
 
 
 def _add_intervals(tools: list[Row], margins: Reals) -> None:

@@ -42,6 +42,7 @@ def _draws(bootstrap: Bootstrap, n_groups: int) -> np.ndarray:
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.uint8)
 
 
+@lru_cache(maxsize=64)
 def half_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
     """Two rows, each of which keeps one half of the groups."""
     is_first = np.random.default_rng([bootstrap.seed, n_groups, 2]).permutation(n_groups) % 2 == 0

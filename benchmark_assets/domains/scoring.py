@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from benchmark_assets.domains.metrics import METRICS, measure
 from benchmark_assets.domains.resampling import half_weights, use_one_thread
-from benchmark_assets.domains.stratum import Stratum, Truth, load_search
+from benchmark_assets.domains.stratum import Stratum, load_search, load_truth
 from benchmark_assets.schemas.calls import JudgedCalls
 from benchmark_assets.schemas.reference import Strata
 from benchmark_assets.schemas.scores import Curves, Scores
@@ -63,14 +63,14 @@ def _points(labels: dict[str, str], stratum: Stratum) -> pa.Table:
 def _scores(bootstrap: Bootstrap, labels: dict[str, str], stratum: Stratum) -> list[dict[str, Any]]:
     rows = [labels | measure(stratum, metric, bootstrap) for metric in METRICS]
     if stratum.n_groups > 1:
-        halves = stratum.curve.weighted_fmax(stratum.group, half_weights(bootstrap, stratum.n_groups))
+        halves = stratum.grouped_curve.fmax(half_weights(bootstrap, stratum.n_groups))
         for half, value in zip(("first", "second"), np.minimum(halves, 1), strict=True):
             rows.append(labels | {"metric": f"fmax_{half}_half", "value": value})
     return rows
 
 
 def _for_each_stratum(work: Work, function: Callable[[dict[str, str], Stratum], T]) -> list[T]:
-    truth = Truth(work.table(Strata))
+    truth = load_truth(*work.store.parts(work.shards(Strata)))
     (judged,) = work.shards(JudgedCalls)
 
     def of_call_set(call_set: str) -> list[T]:

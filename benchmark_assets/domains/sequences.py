@@ -35,4 +35,13 @@ def build(work: Work) -> pa.Table:
     )
 
 
-STEP = Step(Sequences, "reference", plan, build, lambda study: study.has_domains, reads=[FastaFiles], on_workers=True, is_bulky=True)
+STEP = Step(
+    Sequences,
+    "reference",
+    plan,
+    build,
+    lambda study: study.has_domains,
+    reads=[FastaFiles],
+    on_workers=True,
+    is_bulky=True,
+)

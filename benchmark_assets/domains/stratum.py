@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from benchmark_assets.domains.curve import Curve, Integers, Reals
+from benchmark_assets.domains.curve import Curve, GroupedCurve, Integers, Reals
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import Shard
 
@@ -33,16 +35,26 @@ class Truth:
         numbered = strata.append_column("number", pa.array(self.number(strata, "start", "end")))
         members = numbered.group_by(["stratum_axis", "stratum_bin"], use_threads=False).aggregate([("number", "list")])
         self.members = {
-            (row["stratum_axis"], row["stratum_bin"]): np.sort(row["number_list"]) for row in members.to_pylist()
+            (row["stratum_axis"], row["stratum_bin"]): Members(self, np.sort(row["number_list"]))
+            for row in members.to_pylist()
         }
-
-    def groups_of(self, axis: str, bin: str) -> Integers:
-        """The group of each protein of a stratum, numbered from 0 within it."""
-        proteins = np.unique(self.protein[self.members[axis, bin]])
-        return np.unique(self.group_of_protein[proteins], return_inverse=True)[1]
 
     def number(self, rows: pa.Table, start: str, end: str) -> Integers:
         return _numbers(joined(rows, "protein", "family", start, end), self._names)
+
+
+class Members:
+    """The annotations of one stratum, and their proteins."""
+
+    def __init__(self, truth: Truth, annotations: Integers) -> None:
+        self.annotations = annotations
+        self.reachable = annotations[truth.is_reachable[annotations]]
+        self.proteins, self.n_true = np.unique(truth.protein[annotations], return_counts=True)
+        self.position = np.full(len(truth.proteins), -1)
+        self.position[self.proteins] = np.arange(len(self.proteins))
+        # Each protein's group, numbered from 0 within the stratum.
+        groups, self.group = np.unique(truth.group_of_protein[self.proteins], return_inverse=True)
+        self.n_groups = len(groups)
 
 
 @dataclass(frozen=True)
@@ -112,20 +124,19 @@ class Stratum:
     def __init__(self, search: JudgedSearch, axis: str, bin: str) -> None:
         truth = search.truth
         self.search, self.axis, self.bin = search, axis, bin
-        self.annotations = truth.members[axis, bin]
-        self.proteins, self.n_true = np.unique(truth.protein[self.annotations], return_counts=True)
-        self._position = np.full(len(truth.proteins), -1, np.int32)
-        self._position[self.proteins] = np.arange(len(self.proteins))
+        members = truth.members[axis, bin]
+        self.annotations, self.reachable = members.annotations, members.reachable
+        self.proteins, self.n_true, self._position = members.proteins, members.n_true, members.position
+        self.group, self.n_groups = members.group, members.n_groups
         # The extra, last entry is UNMATCHED's.
         counts_here = np.zeros(len(truth.protein) + 1, bool)
         counts_here[self.annotations] = counts_here[UNMATCHED] = True
         every = search.calls
-        self.calls = every.take(np.flatnonzero((self._position >= 0).take(every.protein) & counts_here.take(every.annotation)))
+        self.calls = every.take(
+            np.flatnonzero((self._position >= 0).take(every.protein) & counts_here.take(every.annotation))
+        )
         self.is_correct = self.calls.annotation != UNMATCHED
         self.found = self.calls.annotation[self.is_correct]
-        self.reachable = self.annotations[truth.is_reachable[self.annotations]]
-        self.group = truth.groups_of(axis, bin)
-        self.n_groups = int(self.group.max()) + 1
 
     def position(self, proteins: Integers) -> Integers:
         """Where these proteins stand among the stratum's."""
@@ -136,6 +147,10 @@ class Stratum:
         return Curve(self.calls.merit, self.position(self.calls.protein), self.is_correct, self.n_true)
 
     @cached_property
+    def grouped_curve(self) -> GroupedCurve:
+        return GroupedCurve(self.curve, self.group)
+
+    @cached_property
     def family_curve(self) -> Curve:
         """The curve of (protein, family) pairs, each with the merit of its best call."""
         best_call = np.full(self.search.n_pairs, -1)
@@ -143,7 +158,15 @@ class Stratum:
         best = self.calls.take(np.sort(best_call[best_call >= 0]))
         true_pairs, first = np.unique(self.search.true_pair[self.annotations], return_index=True)
         n_true = np.bincount(self.position(self.search.truth.protein[self.annotations[first]]))
-        return Curve(best.merit, self.position(best.protein), np.isin(best.pair, true_pairs), n_true)
+        is_true = np.zeros(self.search.n_pairs, bool)
+        is_true[true_pairs] = True
+        return Curve(best.merit, self.position(best.protein), is_true.take(best.pair), n_true)
+
+
+@lru_cache(maxsize=4)
+def load_truth(*parts: Path) -> Truth:
+    """A worker scores many searches against one. A shard's folder is named after its content."""
+    return Truth(pa.concat_tables(pq.ParquetFile(part).read() for part in parts))
 
 
 def load_search(store: Store, truth: Truth, judged: Shard, call_set: str) -> JudgedSearch:

@@ -25,5 +25,12 @@ def build(work: Work) -> pa.Table:
 
 
 STEP = Step(
-    TruthRows, "reference", plan, build, lambda study: study.has_domains, reads=[TruthFiles, Sequences], on_workers=True, is_bulky=True
+    TruthRows,
+    "reference",
+    plan,
+    build,
+    lambda study: study.has_domains,
+    reads=[TruthFiles, Sequences],
+    on_workers=True,
+    is_bulky=True,
 )

@@ -55,7 +55,7 @@ def explain_ranking(snapshot: Snapshot, question: Question) -> Explanation:
             setting = max(settings, key=lambda row: row[half])["setting"]
             stratum = stratum_of(question.tool, setting)
             weights = half_weights(snapshot.study.bootstrap, stratum.n_groups)
-            values.append(float(stratum.curve.weighted_fmax(stratum.group, weights)[1 - picked_on]))
+            values.append(float(stratum.grouped_curve.fmax(weights)[1 - picked_on]))
             formula_lines.append(
                 f"{setting} is best on half {picked_on + 1}, and has Fmax {values[-1]:.6f} on the other."
             )

@@ -69,24 +69,27 @@ def run_model(
     db: duckdb.DuckDBPyConnection, model: str, tables: Mapping[str, Relation], params: Mapping[str, Any] = {}
 ) -> pa.Table:
     """Runs a model over Arrow tables or Parquet files. Other models that it names are inlined."""
-    names = ancestors(model, tables)
-    inlined = [f"{name} as (\n{models()[name].sql})" for name in names if name not in tables]
-    sql = f"with {', '.join(inlined)} from (\n{models()[model].sql})" if inlined else models()[model].sql
-    return run_sql(db, sql, {name: tables[name] for name in names if name in tables}, params)
+    named = {name: tables[name] if name in tables else models()[name] for name in ancestors(model, tables)}
+    return run_sql(db, models()[model].sql, named, params)
 
 
 def run_sql(
-    db: duckdb.DuckDBPyConnection, sql: str, tables: Mapping[str, Relation], params: Mapping[str, Any] = {}
+    db: duckdb.DuckDBPyConnection, sql: str, tables: Mapping[str, Relation | Model], params: Mapping[str, Any] = {}
 ) -> pa.Table:
-    # A cursor has its own temporary views, so that threads do not see each other's.
+    # A cursor has its own registered tables, so that threads do not see each other's.
     with db.cursor() as cursor:
+        inlined = []
         for name, table in tables.items():
             if isinstance(table, pa.Table):
                 cursor.register(name, table)
+            elif isinstance(table, Model):
+                inlined.append(f"{name} as (\n{table.sql})")
             else:
-                cursor.execute(f"create temporary view {name} as from {parquet_scan(table)}")
-        used = {name: params[name] for name in re.findall(r"\$([a-z_]+)", sql)}
-        return cursor.sql(sql, params=used).to_arrow_table()
+                inlined.append(f"{name} as not materialized (from {parquet_scan(table)})")
+        texts = [sql, *(table.sql for table in tables.values() if isinstance(table, Model))]
+        used = {name: params[name] for text in texts for name in re.findall(r"\$([a-z_]+)", text)}
+        query = f"with {', '.join(inlined)} from (\n{sql})" if inlined else sql
+        return cursor.sql(query, params=used).to_arrow_table()
 
 
 def parquet_scan(paths: Sequence[Path]) -> str:

@@ -76,7 +76,7 @@ def declared_worse(population, skills):
     strata = [population.stratum(skill) for skill in skills]
     values = np.array([stratum.curve.fmax for stratum in strata])
     weights = resampling.resample_weights(BOOTSTRAP, population.n_groups)
-    replicates = np.array([stratum.curve.weighted_fmax(stratum.group, weights) for stratum in strata])
+    replicates = np.array([stratum.grouped_curve.fmax(weights) for stratum in strata])
     order = np.argsort(-values)
     margins = resampling.gap_margins(values[order], replicates[order], resampling.effective_groups(population.group))
     return set(order[values.max() - values[order] > margins])
