@@ -32,7 +32,7 @@ class Results:
         for column in equals.keys() - manifest.columns.keys():
             raise UsageError(f"{name} has no column {column!r}{near_match(column, manifest.columns)}.")
         labels = {label: equals[label] for shard in manifest.shards[:1] for label in shard.labels if label in equals}
-        return rows_equal_to(self._snapshot.table(name, **labels), equals).to_pandas()
+        return self._snapshot.filtered(name, None, lambda part: rows_equal_to(part, equals), **labels).to_pandas()
 
     def explain(self, tool: str, metric: str, **options: Any) -> Explanation:
         """Takes the options of the `explain` command."""

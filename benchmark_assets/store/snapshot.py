@@ -1,7 +1,7 @@
 """Reading one consistent set of assets."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -65,12 +65,18 @@ class Snapshot:
     def matching(
         self, asset: str, columns: Sequence[str] | None, column: str, values: Sequence[str], **labels: str | None
     ) -> pa.Table:
-        """The rows whose `column` is among `values`, holding one part of the table in memory at a time."""
-        schema, wanted = self.manifest(asset).schema, pa.array(values, pa.string())
-        names = list(columns or schema.names)
-        parts = self.store.read_parts(self.sound(self.shards(asset, **labels)), names)
-        found = (part.filter(pc.is_in(part[column], wanted)) for part in parts)
-        return pa.concat_tables([schema.empty_table().select(names), *found])
+        """The rows whose `column` is among `values`."""
+        wanted = pa.array(values, pa.string())
+        return self.filtered(asset, columns, lambda part: part.filter(pc.is_in(part[column], wanted)), **labels)
+
+    def filtered(
+        self, asset: str, columns: Sequence[str] | None, keep: Callable[[pa.Table], pa.Table], **labels: str | None
+    ) -> pa.Table:
+        """What `keep` leaves of a table, holding one part of it in memory at a time."""
+        empty = self.manifest(asset).schema.empty_table()
+        empty = empty.select(columns or empty.column_names)
+        parts = self.store.read_parts(self.sound(self.shards(asset, **labels)), empty.column_names, is_encoded=True)
+        return pa.concat_tables([empty, *(keep(part).cast(empty.schema) for part in parts)])
 
     def published_table(self, asset: str, **equals: Any) -> pa.Table:
         """A table as its readers have it: from the published file, not from the shards."""

@@ -1,7 +1,4 @@
-"""Benchmarks of the reference readers and of identity, on simulated files.
-
-Run some cases alone with `python -m benchmark_assets_tests.perf.references FOLDER [CASE...]`.
-"""
+"""Benchmarks of the reference readers and of identity, on simulated files."""
 
 import gzip
 import multiprocessing
@@ -160,7 +157,3 @@ CASES: dict[str, Callable[[Path, int], str]] = {
     "interproscan": partial(_truth_case, "interproscan", _interproscan, ""),
     "identity": _identity_case,
 }
-
-if __name__ == "__main__":
-    for case in sys.argv[2:] or CASES:
-        print(f"{case}: {CASES[case](Path(sys.argv[1]), 0)}", flush=True)
