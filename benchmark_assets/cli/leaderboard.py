@@ -58,9 +58,8 @@ def _print_domains(snapshot: Snapshot) -> None:
             )
         print(text_table(rows))
     if boards:
-        print(
-            "\nRaw calls on all annotations, at each tool's best setting. = cannot be told from the leader; - undefined."
-        )
+        print("\nScores are of raw calls on all annotations, at each tool's best setting.")
+        print("A rank with = cannot be told from the leader's. A dash is undefined.")
 
 
 def _shown(score: dict[str, Any]) -> str:

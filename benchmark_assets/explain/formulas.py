@@ -61,14 +61,14 @@ def _auprc(stratum: Stratum) -> Workings:
     curve = PooledCurve(stratum)
     judged, correct = curve.judged.cumsum(), curve.correct.cumsum()
     steps = [
-        f"score {merit * stratum.search.direction + 0:g}: R rises by {found} / {n_reachable:,}, at P = {right:,} / {n:,}"
+        f"score {merit * stratum.search.direction + 0:g}: R rises by {found} / {n_reachable:,} at P = {right:,} / {n:,}"
         for merit, found, right, n in zip(curve.merits, curve.found, correct, judged, strict=True)
     ]
     if len(steps) > 2 * STEPS_SHOWN + 1:
         steps[STEPS_SHOWN:-STEPS_SHOWN] = [f"... {len(steps) - 2 * STEPS_SHOWN:,} more steps"]
     formula = [
         "AUPRC = sum over scores, best first, of (rise in R) x P; P = correct / judged calls, R = found / reachable.",
-        f"{stratum.calls.is_judged.sum():,} of {len(stratum.calls):,} calls are judged. R rises at {len(judged):,} scores:",
+        f"{stratum.calls.is_judged.sum():,} of {len(stratum.calls):,} calls are judged, in {len(judged):,} steps:",
         *(f"  {step}" for step in steps),
         f"AUPRC = {curve.area * n_reachable:.6f} / {n_reachable:,} = {curve.area:.6f}",
     ]

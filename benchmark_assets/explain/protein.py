@@ -157,9 +157,10 @@ def _track(row: Row, mark: str, length: int) -> str:
 
 def _call_lines(row: Row, length: int) -> list[str]:
     target = f" on {shown(row['target'])} {row['tstart']}-{row['tend']}" if row["target"] else ""
+    hits = "its hit" if row["n_hits"] == 1 else f"best of {row['n_hits']:,} hits"
     details = [
         shown(row["why"]),
-        f"its best hit{target}: {shown(row['file'])}, line {row['line']}",
+        f"{hits}{target}: {shown(row['file'])}, line {row['line']}",
     ]
     if kept := row["dedup_kept_instead"]:
         details.append(f"dedup keeps {_place(kept)}, score {shown(kept['score'])}, in its place")

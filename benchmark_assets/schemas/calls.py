@@ -33,6 +33,7 @@ class RawCalls(Located, OfTruthSet, OfSearch):
 
     _key = ("protein", "family", "start", "end")
     score: float = column("The best score of the hits behind it, in the tool's own unit.")
+    n_hits: Int32 = column("How many hits give this call.", ge=1)
     target: str = column("The best hit's target. Null for direct tools.", nullable=True)
     tstart: Int32 = column("The best hit's first residue on the target.", ge=1, nullable=True)
     tend: Int32 = column("The best hit's last residue on the target.", ge=1, nullable=True)

@@ -73,11 +73,11 @@ def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, part_byte
             for asset in ("raw_calls", "judged_calls", "results")
         }
         calls = literal.raw_calls(hits, targets)
-        assert len(stored["raw_calls"]) == len(calls)
-        for row in stored["raw_calls"]:
-            behind = calls[Span(*map(row.get, Span._fields))]
-            assert (-sign * row["score"], row["target"], row["tstart"], row["tend"], row["line"]) in behind
-            assert -sign * row["score"] == behind[0][0]
+        behind_call = ("target", "tstart", "tend", "line", "n_hits")
+        assert {
+            Span(*map(row.get, Span._fields)): (-sign * row["score"], *map(row.get, behind_call))
+            for row in stored["raw_calls"]
+        } == {call: (*behind[0], len(behind)) for call, behind in calls.items()}
         raw = {call: -behind[0][0] for call, behind in calls.items()}
         for call_set, scores in (("raw", raw), ("dedup", literal.dedup(raw))):
             matches = literal.match(scores, truth)

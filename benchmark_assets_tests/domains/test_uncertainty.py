@@ -1,102 +1,35 @@
 """Intervals and comparisons, on simulated tools whose true scores are known."""
 
 import numpy as np
-import pyarrow as pa
 import pytest
 
 from benchmark_assets.domains import resampling
 from benchmark_assets.domains.metrics import METRICS, measure
-from benchmark_assets.domains.stratum import JudgedSearch, Stratum, Truth
 from benchmark_assets.study import Bootstrap
 from benchmark_assets_tests.building import build
+from benchmark_assets_tests.domains.population import Population, coverage, declared_worse, near_copies, singles
 from benchmark_assets_tests.toy import Toy
 
 BOOTSTRAP = Bootstrap(resamples=400)
-N_TRIALS = 300
-
-
-class Population:
-    """Proteins in groups of near-copies, which share their difficulty and, for one tool, nearly their calls."""
-
-    def __init__(self, rng, n_groups, copies):
-        self.rng, self.n_groups = rng, n_groups
-        self.group = np.repeat(np.arange(n_groups), copies(rng, n_groups))
-        self.difficulty = rng.normal(0, 0.7, n_groups)
-        self.proteins = pa.array(np.char.zfill(np.arange(len(self.group)).astype(str), 7))
-        place = {
-            "family": "F",
-            "start": 1,
-            "end": 100,
-            "is_reachable": True,
-            "stratum_axis": "all",
-            "stratum_bin": "all",
-        }
-        self.truth = Truth(self.table(self.proteins, **place).append_column("protein_group", pa.array(self.group)))
-
-    def table(self, proteins, **values):
-        return pa.table(
-            {"protein": proteins}
-            | {name: value if np.ndim(value) else pa.repeat(value, len(proteins)) for name, value in values.items()}
-        )
-
-    def stratum(self, skill=1.0):
-        calls = []
-        for verdict, mean, rate in (("correct", skill - self.difficulty, 0.8), ("wrong", 0, 0.7), ("wrong", 0, 0.7)):
-            is_called = (self.rng.random(self.n_groups) < rate)[self.group]
-            score = self.rng.normal(mean, 1, self.n_groups)[self.group] + self.rng.normal(0, 0.05, len(self.group))
-            place = {"family": "F", "start": 1, "end": 100, "true_start": 1, "true_end": 100}
-            calls.append(
-                self.table(self.proteins, dedup_or_raw="raw", score=score, verdict=verdict, **place).filter(is_called)
-            )
-        return Stratum(JudgedSearch(self.truth, [pa.concat_tables(calls)], "raw", 1), "all", "all")
-
-
-def singles(rng, n_groups):
-    return 1
-
-
-def near_copies(rng, n_groups):
-    return rng.geometric(0.25, n_groups)
-
-
-def coverage(copies, n_groups, n_trials=N_TRIALS):
-    rng = np.random.default_rng(0)
-    huge = Population(rng, 100_000, copies).stratum()
-    answers = {metric: METRICS[metric](huge).value for metric in ("fmax", "auprc")}
-    covered = dict.fromkeys(answers, 0)
-    for _ in range(n_trials):
-        stratum = Population(rng, n_groups, copies).stratum()
-        for metric, answer in answers.items():
-            interval = measure(stratum, metric, BOOTSTRAP)
-            covered[metric] += interval["ci_low"] <= answer <= interval["ci_high"]
-    return {metric: count / n_trials for metric, count in covered.items()}
-
-
-def declared_worse(population, skills):
-    strata = [population.stratum(skill) for skill in skills]
-    values = np.array([stratum.curve.fmax for stratum in strata])
-    weights = resampling.resample_weights(BOOTSTRAP, population.n_groups)
-    replicates = np.array([stratum.grouped_curve.fmax(weights) for stratum in strata])
-    order = np.argsort(-values)
-    margins = resampling.gap_margins(values[order], replicates[order], resampling.effective_groups(population.group))
-    return set(order[values.max() - values[order] > margins])
 
 
 @pytest.mark.parametrize("copies", [singles, near_copies])
 def test_intervals_cover_the_true_score(copies):
-    for metric, rate in coverage(copies, 120).items():
+    for metric, rate in coverage(copies, 120, 300, BOOTSTRAP).items():
         assert 0.915 <= rate <= 0.985, metric
 
 
 def test_equally_good_tools_are_seldom_told_apart():
     rng = np.random.default_rng(1)
-    alarms = sum(bool(declared_worse(Population(rng, 100, near_copies), [1.0] * 10)) for _ in range(120))
+    alarms = sum(bool(declared_worse(Population(rng, 100, near_copies), [1.0] * 10, BOOTSTRAP)) for _ in range(120))
     assert alarms / 120 <= 0.06
 
 
 def test_a_clearly_worse_tool_is_caught():
     rng = np.random.default_rng(2)
-    caught = sum(9 in declared_worse(Population(rng, 300, near_copies), [2.0] * 9 + [0.0]) for _ in range(10))
+    caught = sum(
+        9 in declared_worse(Population(rng, 300, near_copies), [2.0] * 9 + [0.0], BOOTSTRAP) for _ in range(10)
+    )
     assert caught == 10
 
 

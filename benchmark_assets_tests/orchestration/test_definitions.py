@@ -61,6 +61,21 @@ def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
     assert toy.results() == before
 
 
+def test_warnings_and_refusals_are_shown_and_stop_nothing(toy):
+    toy.hits([*toy.random_hits(), ("Q0", "M0", 1, 999, 1, 100, 50)])
+    toy.write("hits/cut.mouse.tsv", "Q0\tM0\t1\t100\t1\t100\t50\nQ0\tM0\t1")
+
+    run = definitions(toy.file, toy.out).resolve_job_def("refresh").execute_in_process()
+
+    failed = {check.check_name: check for check in run.get_asset_check_evaluations() if not check.passed}
+    assert {name: check.severity.name for name, check in failed.items()} == {
+        "hits_fit_study": "WARN",
+        "inputs_accepted": "ERROR",
+    }
+    assert "hits/cut.mouse.tsv, line 2" in failed["inputs_accepted"].metadata["findings"].value[0]
+    assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
+
+
 class Ticks:
     def __init__(self, toy):
         self.defs = definitions(toy.file, toy.out)

@@ -1,4 +1,4 @@
-"""`ui` for real: the web server in a browser, then the daemon's sensor and schedule. The tests share one study, in order."""
+"""`ui` for real: the web server in a browser, then the sensor and the schedule. The tests run in order."""
 
 import re
 import subprocess

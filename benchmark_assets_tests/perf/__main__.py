@@ -4,9 +4,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmark_assets_tests.perf import costs, references, runs, site
+from benchmark_assets_tests.perf import costs, intervals, references, runs, site
 
-CASES = runs.CASES | references.CASES | costs.CASES | site.CASES
+CASES = runs.CASES | references.CASES | costs.CASES | site.CASES | intervals.CASES
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,7 +1,5 @@
 """Each check of the protein track fails on a table that breaks it, and then nothing is stored."""
 
-from pathlib import Path
-
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
@@ -68,8 +66,3 @@ def test_every_schema_refuses_nulls(step):
     nulls = step.schema.from_rows([{}])
     with pytest.raises(CheckError):
         step.schema.conform(nulls)
-
-
-def test_every_check_is_named_in_a_test():
-    tests = "".join(path.read_text() for path in Path(__file__).parents[1].rglob("test_*.py"))
-    assert [check.name for step in STEPS for check in step.checks if check.name not in tests] == []

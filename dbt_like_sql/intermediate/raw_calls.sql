@@ -1,33 +1,51 @@
 -- One row per distinct call: a hit's query interval, labelled with a family of which it covers half a domain.
 with domains as (
+    -- Covering half is three comparisons, which a join settles without computing any overlap.
     select
         target,
         family,
-        start,
-        "end",
-        ("end" - start + 2) // 2 as half
+        ("end" - start + 2) // 2 as shortest,
+        start + ("end" - start) // 2 as earliest_end,
+        "end" - ("end" - start) // 2 as latest_start
     from target_annotations
+),
+
+families as (
+    select
+        target,
+        family,
+        min(shortest) as shortest,
+        min(earliest_end) as earliest_end,
+        max(latest_start) as latest_start
+    from domains
+    group by target, family
 ),
 
 labelled_hits as (
     select
         hits.query,
-        domains.family,
+        families.family,
         hits.qstart,
         hits.qend,
-        hits.score * $direction as merit,
+        hits.score,
         hits.target,
         hits.tstart,
         hits.tend,
         hits.file,
         hits.line
     from hits
-    -- The overlap is at least `half`. As three comparisons, the join settles it without computing the overlap.
-    inner join domains
+    -- Families first and then their copies, because a hit over two copies is still one hit.
+    inner join families
+        on hits.target = families.target
+            and hits.tend >= families.earliest_end
+            and hits.tstart <= families.latest_start
+            and hits.tend - hits.tstart + 1 >= families.shortest
+    semi join domains
         on hits.target = domains.target
-            and hits.tend >= domains.start + domains.half - 1
-            and hits.tstart <= domains."end" - domains.half + 1
-            and hits.tend - hits.tstart + 1 >= domains.half
+            and families.family = domains.family
+            and hits.tend >= domains.earliest_end
+            and hits.tstart <= domains.latest_start
+            and hits.tend - hits.tstart + 1 >= domains.shortest
 
     union all
 
@@ -37,7 +55,7 @@ labelled_hits as (
         family,
         qstart,
         qend,
-        score * $direction as merit,
+        score,
         target,
         tstart,
         tend,
@@ -45,19 +63,39 @@ labelled_hits as (
         line
     from hits
     where $relative is null
+),
+
+calls as (
+    select
+        query,
+        family,
+        qstart,
+        qend,
+        count(*) as n_hits,
+        min(
+            struct_pack(
+                demerit := score * -$direction,
+                target := target,
+                tstart := tstart,
+                tend := tend,
+                file := file,
+                line := line
+            )
+        ) as best_hit
+    from labelled_hits
+    group by query, family, qstart, qend
 )
 
--- Among equally good hits, every arg_max takes the one that it meets first.
 select
     query as protein,
     family,
     qstart as start,
     qend as "end",
-    max(merit) * $direction as score,
-    arg_max(target, merit) as target,
-    arg_max(tstart, merit) as tstart,
-    arg_max(tend, merit) as tend,
-    arg_max(file, merit) as file,
-    arg_max(line, merit) as line
-from labelled_hits
-group by query, family, qstart, qend
+    struct_extract(best_hit, 'demerit') * -$direction as score,
+    n_hits,
+    struct_extract(best_hit, 'target') as target,
+    struct_extract(best_hit, 'tstart') as tstart,
+    struct_extract(best_hit, 'tend') as tend,
+    struct_extract(best_hit, 'file') as file,
+    struct_extract(best_hit, 'line') as line
+from calls
