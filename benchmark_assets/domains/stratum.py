@@ -115,7 +115,7 @@ class JudgedSearch:
         def numbered(names: pa.Array) -> Integers:
             return np.array([self._families.setdefault(name, len(self._families)) for name in names.to_pylist()], int)
 
-        return _each(families, numbered) * len(self.truth.proteins) + protein
+        return np.asarray(_each(families, numbered) * len(self.truth.proteins) + protein)
 
 
 class Stratum:

@@ -71,7 +71,7 @@ class OutputFolder(dg.ConfigurableResource):  # type: ignore[type-arg]
                 db=db,
                 workers=workers,
                 duckdb_settings=self.duckdb.connection_config,
-                run_id=context.run and context.run.run_id,
+                run_id=context.run.run_id if context.run else None,
                 settle_seconds=self.settle_seconds,
             )
             yield self

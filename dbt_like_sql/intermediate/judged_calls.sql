@@ -10,7 +10,9 @@ with calls as (
         list_sum(
             list_transform(
                 annotated_spans.spans,
-                lambda span: greatest(0, least(span.last, call_sets."end") - greatest(span.first, call_sets.start) + 1)
+                lambda span: greatest(
+                    0, least(span.last, call_sets."end") - greatest(span.first, call_sets.start) + 1  -- noqa: RF01
+                )
             )
         ) as annotated_residues
     from call_sets
