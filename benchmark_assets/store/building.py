@@ -102,7 +102,7 @@ def _write_parts(step: Step, work: Work) -> int:
         for part, batch in batches:
             table = _labelled(step.schema, work.labels, step.schema.conform(batch, without=work.labels))
             if part not in writers:
-                writers[part] = stack.enter_context(_writer(work.folder / part_name(part), step.schema, table.schema))
+                writers[part] = stack.enter_context(_writer(work.folder / part_name(part), step, table.schema))
             writers[part].write_table(table, ROW_GROUP_ROWS)
             rows += len(table)
     return rows
@@ -118,11 +118,14 @@ def _ahead(batches: Iterable[tuple[int, pa.Table]]) -> Iterator[tuple[int, pa.Ta
             yield batch
 
 
-def _writer(path: Path, model: type[Table], schema: pa.Schema) -> pq.ParquetWriter:
+def _writer(path: Path, step: Step, schema: pa.Schema) -> pq.ParquetWriter:
     # Dictionaries of numbers, and statistics of anything but labels, cost more time than they save.
-    texts = [field.name for field in model.arrow_schema() if field.type == pa.string()]
+    texts = [field.name for field in step.schema.arrow_schema() if field.type == pa.string()]
     labels = [field.name for field in schema if pa.types.is_dictionary(field.type)]
-    return pq.ParquetWriter(path, schema, use_dictionary=texts, write_statistics=labels, store_schema=False)
+    # Bit-packed positions are as small as compressed ones, and take half the time to write and to read.
+    packed = {field.name: "DELTA_BINARY_PACKED" for field in schema if pa.types.is_integer(field.type)}
+    encoding = {"compression": "none", "column_encoding": packed} if step.is_bulky else {}
+    return pq.ParquetWriter(path, schema, use_dictionary=texts, write_statistics=labels, store_schema=False, **encoding)
 
 
 def _labelled(model: type[Table], labels: Labels, table: pa.Table) -> pa.Table:
