@@ -26,11 +26,11 @@ def running(*command, **options):
         process.wait()
 
 
-def eventually(condition, seconds=180):
+def eventually(condition, seconds=180, pause=0.3):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.3)
+        time.sleep(pause)
     return result
 
 

@@ -34,7 +34,7 @@ def plan_annotations(planner: Planner) -> Iterator[Task]:
 def build_annotations(work: Work) -> pa.Table:
     misfits = work.sql("misfit_annotations").to_pylist()
     dropped = listed((f"{row['protein']} {row['misfit']} ({row['file']}, line {row['line']})" for row in misfits), 3)
-    work.warn(FITS, len(misfits), f"annotations of {describe(work.labels)} dropped: {dropped}")
+    work.warn(FITS, len(misfits), f"annotation(s) of {describe(work.labels)} dropped: {dropped}")
     annotations = work.sql("annotations")
     if not len(annotations) and work.labels["relative"] is None:
         raise InputError(

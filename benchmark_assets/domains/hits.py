@@ -170,7 +170,7 @@ class _Fitter:
             raise InputError(self.work.files[0].path, cause, "Name families as the truth sets do, by accession")
         self.work.facts["n_foreign_queries"] = self.dropped[_FOREIGN]
         for reason, (file, line, pair) in self.examples.items():
-            detail = f"hits of {describe(self.work.labels)} {reason}, such as {pair} ({file.name}, line {line})"
+            detail = f"hit(s) of {describe(self.work.labels)} {reason}, such as {pair} ({file.name}, line {line})"
             self.work.warn(ALL_KEPT, self.dropped[reason], detail)
 
     def _is_self_hit(self, batch: pa.Table, query: np.ndarray, target: np.ndarray) -> np.ndarray:

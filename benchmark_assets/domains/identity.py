@@ -44,7 +44,7 @@ def plan(planner: Planner) -> Iterator[Task]:
 def build(work: Work) -> pa.Table:
     identities = _given(work) if work.files else _aligned(work)
     if work.params["is_given"] and not work.files:
-        work.warn(TABLE_FITS, 1, f"{describe(work.labels)} has no identity table, so its identity was computed")
+        work.warn(TABLE_FITS, 1, f"identity table is missing, so that of {describe(work.labels)} was computed")
     return Identity.from_rows(
         [dict(zip((*Identity.key(), "identity"), (*key, identities[key]), strict=True)) for key in sorted(identities)]
     )
@@ -64,8 +64,8 @@ def _given(work: Work) -> dict[Key, float]:
             "Give the truth set's own proteins, families and 1-based positions, or leave `identity` out to compute it",
         )
     where = describe(work.labels)
-    work.warn(TABLE_FITS, len(strays), f"rows for {where} that are no annotation: {_described(sorted(strays))}")
-    detail = f"domains with no row, so no_family, though {where} has their family: {_described(unlisted)}"
+    work.warn(TABLE_FITS, len(strays), f"identity row(s) for {where} name no annotation: {_described(sorted(strays))}")
+    detail = f"domain(s) lack an identity row, so are no_family, though {where} has the family: {_described(unlisted)}"
     work.warn(TABLE_FITS, len(unlisted), detail)
     return {domain: given[domain] for domain in domains if domain in given}
 

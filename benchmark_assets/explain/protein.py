@@ -38,7 +38,7 @@ def protein_sections(snapshot: Snapshot, search: Labels, call_set: str, stratum:
     ]
     call_lines = [line for row in calls[:MAX_ROWS_SHOWN] for line in _call_lines(row, lengths[protein])]
     key = ", ".join(f"{mark} {verdict}" for verdict, mark in _MARKS.items())
-    title = f"Its {len(view.raw):,} raw calls, judged as {call_set}: the correct ones, then the best ({key})"
+    title = f"Its {len(view.raw):,} raw call(s), judged as {call_set}: the correct ones, then the best ({key})"
     return [
         Section("annotations", f"True annotations of {protein}", annotations, "\n".join([ruler, *truth_lines])),
         Section("calls", title, calls, "\n".join([ruler, *call_lines])),

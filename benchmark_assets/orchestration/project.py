@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.orchestration.assets import asset_of
@@ -17,6 +18,8 @@ from benchmark_assets.store.head_start import HeadStart
 from benchmark_assets.study import Study
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_FROM_COMMAND = {"started_by": "benchmark-assets run"}
+_UNFINISHED = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
 
 
 def build_definitions(study: Study, output: OutputFolder) -> dg.Definitions:
@@ -44,12 +47,21 @@ def _refreshable(graph: Graph, output: Output, with_lineage: bool = False) -> dg
 
 
 def execute(head_start: HeadStart) -> None:
+    """Runs the refresh in this process, which holds the output folder's lock."""
     job = _refreshable(head_start.run.graph, head_start).resolve_job_def(REFRESH)
-    with instance_for_one_run(ensure_home(head_start.store)) as instance:
-        try:
-            job.execute_in_process(_QUIET, instance, run_id=head_start.run.run_id)
-        except (dg.Failure, dg.DagsterError) as failure:
-            cause: BaseException | None = failure
-            while cause and not isinstance(cause, BenchmarkError | OSError):
-                cause = cause.__cause__
-            raise cause or failure from None
+    try:
+        with instance_for_one_run(ensure_home(head_start.store)) as instance:
+            # With the lock free, these are not running any more, but Dagster would show them so for ever.
+            for killed in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=_FROM_COMMAND)):
+                instance.report_run_failed(killed, "The command was killed.")
+            job.execute_in_process(_QUIET, instance, run_id=head_start.run.run_id, tags=_FROM_COMMAND)
+    except (dg.Failure, dg.DagsterError, OperationalError) as failure:
+        cause: BaseException | None = failure
+        while cause and not isinstance(cause, BenchmarkError | OSError | OperationalError):
+            cause = cause.__cause__
+        if isinstance(cause, OperationalError):
+            raise BenchmarkError(
+                f"Could not write Dagster's history: {cause.orig}. Check the free space and the permissions of "
+                f"{head_start.store.out}, and run again. The published results are one complete set."
+            ) from cause
+        raise cause or failure from None

@@ -47,10 +47,14 @@ class HeadStart:
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         threads = ThreadPoolExecutor(len(self.run.graph.steps))
         try:
-            # A step that is timed must not share the machine with Dagster's start-up, so it waits its turn.
-            for step in takewhile(lambda step: self.run.workers.executor and not step.is_timed, self.run.graph):
+            for step in takewhile(_may_start_early, self.run.graph if self.run.workers.executor else ()):
                 self._started[step.name] = threads.submit(after_its_dependencies, step)
             yield
         finally:
             is_over.set()
             threads.shutdown()
+
+
+def _may_start_early(step: Step) -> bool:
+    """What is timed must not share the machine with Dagster's start-up. What is published must be in its history."""
+    return not (step.is_timed or step.publishes)

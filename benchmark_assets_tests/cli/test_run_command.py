@@ -1,9 +1,16 @@
 import os
 import pty
+import resource
 import subprocess
 from contextlib import suppress
 
+import dagster as dg
+
+import benchmark_assets
+from benchmark_assets.orchestration.instance import ensure_home
+from benchmark_assets.store.folder import Store
 from benchmark_assets_tests.commands import COMMAND, command
+from benchmark_assets_tests.servers import eventually, running
 from benchmark_assets_tests.toy import tsv
 
 
@@ -35,6 +42,25 @@ def test_a_swapped_file_is_refused_and_the_rest_is_published(toy):
     again = command("run", toy.file, status=1)
     assert again.stderr.startswith("Nothing has changed") and "hits/swapped.mouse.tsv" in again.stderr
     assert again.stdout == leaderboard
+
+
+def test_a_killed_run_is_closed_in_the_history_by_the_next(toy):
+    with dg.DagsterInstance.from_config(str(ensure_home(Store(toy.out)))) as instance:
+        with running(*COMMAND, "run", toy.file):
+            eventually(instance.get_runs, pause=0.02)
+        assert not (toy.out / "results.parquet").exists()
+
+        command("run", toy.file)
+
+        assert [run.status.name for run in instance.get_runs(ascending=True)] == ["FAILURE", "SUCCESS"]
+        assert benchmark_assets.open(toy.out).provenance["run_id"] == instance.get_runs()[0].run_id
+
+
+def test_a_history_that_cannot_be_written_gives_a_message(toy):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    assert "Could not write Dagster's history" in command("run", toy.file, status=1, preexec_fn=limit_files).stderr
 
 
 def test_a_bad_reference_exits_1_and_publishes_nothing(toy):

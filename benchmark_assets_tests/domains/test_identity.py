@@ -121,7 +121,7 @@ def test_what_does_not_fit_is_warned_of(tmp_path):
     assert found == {("mouse", "Q1", 6): 20, ("rat", "Q1", 6): 75, ("rat", "Q1", 46): 75}
     stray, unlisted, absent = warnings
     assert "no annotation: Q1 A 45-85" in stray
-    assert "has their family: Q1 A 46-85" in unlisted
+    assert "has the family: Q1 A 46-85" in unlisted
     assert "rat has no identity table" in absent
 
 
