@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmark_assets.demo import DEFAULT_FOLDER
 from benchmark_assets.orchestration.project import build_definitions
 from benchmark_assets.orchestration.resources import OutputFolder
-from benchmark_assets.store.folder import output_folder
+from benchmark_assets.store.folder import store_of
 from benchmark_assets.study_file import load_study
 
 
@@ -24,7 +24,7 @@ _study = load_study(_study_file())
 defs = build_definitions(
     _study,
     OutputFolder.at(
-        output_folder(_study.file, os.environ.get("BENCHMARK_OUT")).absolute(),
+        store_of(_study, os.environ.get("BENCHMARK_OUT")).out,
         workers=int(os.environ.get("BENCHMARK_WORKERS", 0)),
         scheduler=os.environ.get("BENCHMARK_SCHEDULER", ""),
     ),

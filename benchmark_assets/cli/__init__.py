@@ -1,9 +1,11 @@
 """The `benchmark-assets` command. Each subcommand imports what it needs when it runs, so that start-up is quick."""
 
+import atexit
 import gc
 import logging
 import os
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -34,13 +36,19 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    status = 1
+    # The last thing to run. Taking the interpreter apart is slow, and Arrow's threads now and then abort during it.
+    atexit.register(lambda: os._exit(status))
     try:
-        app()
+        try:
+            app()
+        finally:
+            with suppress(BrokenPipeError):
+                sys.stdout.flush()
+    except SystemExit as stop:
+        status = int(stop.code or 0)
     except BenchmarkError as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
+        status = error.exit_status
     except OSError as error:
         print(f"Error: {error}. Check the path, its permissions and the disk's free space.", file=sys.stderr)
-        sys.exit(1)
-    finally:
-        gc.freeze()

@@ -55,12 +55,12 @@ def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, schedu
     """Materialize the asset graph, and print the leaderboard."""
     from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
     from benchmark_assets.inputs.scan import fetch
-    from benchmark_assets.store.folder import Store, output_folder
+    from benchmark_assets.store.folder import store_of
     from benchmark_assets.store.snapshot import Snapshot
     from benchmark_assets.study_file import load_study
 
     study = load_study(study_file)
-    store = Store(output_folder(study.file, out))
+    store = store_of(study, out)
     with store.locked():
         if store.provenance() and is_up_to_date(study, store, scan_all(study, store)):
             fetch(study, store)
@@ -85,12 +85,11 @@ def ui(
 ) -> None:
     """Serve Dagster's UI, with the daemon that refreshes the study, on 127.0.0.1."""
     from benchmark_assets.orchestration.instance import ensure_home
-    from benchmark_assets.store.folder import Store, output_folder
+    from benchmark_assets.store.folder import store_of
     from benchmark_assets.study_file import load_study
 
     study = load_study(study_file)
-    store = Store(output_folder(study.file, out))
-    store.provenance()
+    store = store_of(study, out)
     environment = os.environ | {
         "DAGSTER_HOME": str(ensure_home(store)),
         "DAGSTER_DISABLE_TELEMETRY": "1",
@@ -99,11 +98,17 @@ def ui(
         "BENCHMARK_WORKERS": str(workers),
         "BENCHMARK_SCHEDULER": scheduler,
     }
-    print(f"Serving {study.name} at http://127.0.0.1:{port}. Stop with Ctrl-C.", file=sys.stderr, flush=True)
+    print(
+        f"The UI will soon be at http://127.0.0.1:{port}. Stop it with Ctrl-C.",
+        file=sys.stderr,
+        flush=True,
+    )
     # Dagster reads .env and dagster.yaml, and imports modules, from where it starts.
     os.chdir(store.dagster_home)
     arguments = ["dev", "--module-name", "benchmark_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]
-    os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments, "--log-level", "warning"], environment)
+    # It recommends `dg dev`, which is another 32 packages.
+    python = [sys.executable, "-W", "ignore:Function `dev_command` is superseded"]
+    os.execve(sys.executable, [*python, "-m", "dagster", *arguments, "--log-level", "warning"], environment)
 
 
 def _summarize(snapshot: "Snapshot") -> None:

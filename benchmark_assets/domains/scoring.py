@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from benchmark_assets.domains.metrics import METRICS, measure
-from benchmark_assets.domains.resampling import half_weights, use_one_thread
+from benchmark_assets.domains.resampling import MIN_GROUPS, half_weights, use_one_thread
 from benchmark_assets.domains.stratum import Stratum, load_search, load_truth
 from benchmark_assets.schemas.calls import JudgedCalls
 from benchmark_assets.schemas.reference import Strata
@@ -62,7 +62,7 @@ def _points(labels: dict[str, str], stratum: Stratum) -> pa.Table:
 
 def _scores(bootstrap: Bootstrap, labels: dict[str, str], stratum: Stratum) -> list[dict[str, Any]]:
     rows = [labels | measure(stratum, metric, bootstrap) for metric in METRICS]
-    if stratum.n_groups > 1:
+    if stratum.n_groups >= MIN_GROUPS:
         halves = stratum.grouped_curve.fmax(half_weights(bootstrap, stratum.n_groups))
         for half, value in zip(("first", "second"), np.minimum(halves, 1), strict=True):
             rows.append(labels | {"metric": f"fmax_{half}_half", "value": value})

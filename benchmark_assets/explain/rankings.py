@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from benchmark_assets.domains.resampling import half_weights
+from benchmark_assets.domains.resampling import MIN_GROUPS, half_weights
 from benchmark_assets.domains.stratum import Stratum, Truth
 from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.explanation import Explanation, Row, Section, lineage
@@ -32,7 +32,7 @@ def explain_ranking(snapshot: Snapshot, question: Question) -> Explanation:
         {"experiment": own["experiment"], "tool": question.tool, **number, "metric": question.metric},
         own[question.metric],
         None,
-        ["The stratum has one group of proteins, which cannot be halved."],
+        [f"The stratum has fewer than {MIN_GROUPS} groups of proteins, which are too few to halve."],
         [],
     )
     if question.metric == "gap_to_leader":

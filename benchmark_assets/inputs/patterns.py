@@ -41,6 +41,8 @@ class Pattern:
 
     def hint(self) -> str:
         """What the study may have meant, when nothing matches."""
+        if re.search(r"\{\w+\}", _PLACEHOLDER.sub("", self.text)):
+            return " (the only placeholders are {relative} and {setting})"
         path = self.folder / self.text
         while not os.path.isdir(path.parent) and path.parent != path:  # noqa: PTH112 (is_dir raises if it may not look)
             path = path.parent

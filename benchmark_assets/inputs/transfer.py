@@ -64,5 +64,8 @@ def download(url: str, target: Path) -> None:
     try:
         cache.fetch(target.name, downloader=attempt)
     except (ValueError, OSError) as error:
-        cause = f"the download failed or was cut off ({error})"
-        raise InputError(url, cause, "Check the connection and the free space, and run again") from error
+        first: BaseException = error
+        while earlier := first.__cause__ or first.__context__:
+            first = earlier
+        remedy = "Check the connection and run again, or fetch the file yourself and give its path"
+        raise InputError(url, f"the download failed or was cut off ({first})", remedy) from error

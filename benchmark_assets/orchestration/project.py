@@ -55,6 +55,8 @@ def execute(head_start: HeadStart) -> None:
             for killed in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=_FROM_COMMAND)):
                 instance.report_run_failed(killed, "The command was killed.")
             job.execute_in_process(_QUIET, instance, run_id=head_start.run.run_id, tags=_FROM_COMMAND)
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
     except (dg.Failure, dg.DagsterError, OperationalError) as failure:
         cause: BaseException | None = failure
         while cause and not isinstance(cause, BenchmarkError | OSError | OperationalError):

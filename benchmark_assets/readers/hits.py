@@ -15,6 +15,10 @@ from benchmark_assets.readers.intervals import refuse_bad_intervals
 from benchmark_assets.readers.tables import MissingColumnsError, RaggedRowError, plain, read_batches, read_headerless
 from benchmark_assets.study import DIRECT_FORMATS, Layout
 
+# Ranked as if they were bits, E-values give scores that look plausible.
+TINY_SCORE = 1e-6
+MAX_TINY_SHARE = 0.01
+
 BLAST_COLUMNS = (
     *("query", "target", "identity", "length", "mismatches", "gap_opens"),
     *("qstart", "qend", "tstart", "tend", "evalue", "bits"),
@@ -46,7 +50,11 @@ _NEEDS_COORDINATES = (
 
 def read_hits(file: Path, layout: Layout) -> Iterator[pa.Table]:
     """Batches of query, qstart, qend, score and line, with target, tstart and tend, or with family. All 1-based."""
+    n_rows = n_tiny = 0
     for batch in _batches(file, layout):
+        n_rows += len(batch)
+        scores = batch["score"].to_numpy()
+        n_tiny += int(((scores > 0) & (scores < TINY_SCORE)).sum())
         for start, end in (("qstart", "qend"), ("tstart", "tend")):
             if start in batch.column_names:
                 if layout.zero_based:
@@ -55,6 +63,9 @@ def read_hits(file: Path, layout: Layout) -> Iterator[pa.Table]:
         is_infinite = pc.equal(batch["score"], -float("inf")) if is_lower_better(layout) else pc.is_inf(batch["score"])
         refuse_rows(file, batch, is_infinite, "the score is {score}", "For E-values, set `lower_is_better: true`")
         yield batch
+    if n_tiny > MAX_TINY_SHARE * n_rows and layout.lower_is_better is None and not is_lower_better(layout):
+        cause = f"{n_tiny:,} of its {n_rows:,} scores lie between 0 and {TINY_SCORE:g}, as E-values do"
+        raise InputError(file, cause, "Say which way they rank, with `lower_is_better: true` or `false`")
 
 
 def is_lower_better(layout: Layout) -> bool:
@@ -79,6 +90,10 @@ def _batches(file: Path, layout: Layout) -> Iterator[pa.Table]:
             yield from read_batches(file, columns)
     except MissingColumnsError as error:
         remedy = "Name the file's columns with `columns`" if layout.format == "calls" else _NEEDS_COORDINATES
+        if error.missing == ["score"]:
+            remedy = "Name the column to rank by with `score`"
+        elif len(error.missing) == len(columns) and layout.format == "table":
+            remedy = f"A table without a header is `format: blast`. {remedy}"
         raise InputError(file, error.cause, remedy, error.line) from error
     except RaggedRowError as error:
         if layout.format == "blast" and not layout.columns and error.line == 1:

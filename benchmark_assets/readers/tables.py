@@ -246,7 +246,7 @@ def _matches(names: Sequence[str], column: Column) -> list[int]:
 
 
 def _positions(file: Path, names: Sequence[str], columns: Sequence[Column], line: int | None) -> dict[str, int]:
-    positions, missing = {}, []
+    positions, missing = {}, {}
     for column in columns:
         found = _matches(names, column)
         if len(found) > 1:
@@ -254,20 +254,23 @@ def _positions(file: Path, names: Sequence[str], columns: Sequence[Column], line
         if found:
             positions[column.name] = found[0]
         elif not column.is_optional:
-            header = (column.headers or [column.name])[0]
-            missing.append(f"{header!r}{near_match(header, names)}")
+            missing[column.name] = (column.headers or [column.name])[0]
     if missing:
-        raise MissingColumnsError(
-            file,
-            f"there is no column {', '.join(missing)} among {listed((name[:40] for name in names), 20)}",
-            f"Add or rename the columns, in a header among the first {MAX_TITLE_LINES} lines",
-            line,
-        )
+        # With no known name in it, the line may be data, which would make poor suggestions.
+        unused = [name for at, name in enumerate(names) if positions and at not in positions.values()]
+        hints = ", ".join(f"{header!r}{near_match(header, unused)}" for header in missing.values())
+        cause = f"there is no column {hints} among {listed((name[:40] for name in names), 20)}"
+        remedy = f"Add or rename the columns, in a header among the first {MAX_TITLE_LINES} lines"
+        error = MissingColumnsError(file, cause, remedy, line)
+        error.missing = list(missing)
+        raise error
     return positions
 
 
 class MissingColumnsError(InputError):
     """A table lacks a required column."""
+
+    missing: list[str]
 
 
 class RaggedRowError(InputError):

@@ -65,7 +65,8 @@ class Rankings(OfStratum, _OfComparison):
     gap_ci_high: float = column("Upper end of that interval.", nullable=True)
     is_distinguishable: bool = column("The interval excludes 0: the tool is worse than the leader.", nullable=True)
     cross_fitted_fmax: float = column(
-        "Fmax on one half of the protein groups, of the setting that is best on the other; the mean of both ways.",
+        "Fmax on one half of the protein groups, of the setting that is best on the other; the mean of both ways. "
+        "Null under 30 groups.",
         nullable=True,
         ge=0,
         le=1,

@@ -14,10 +14,11 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from benchmark_assets.errors import BenchmarkError
+from benchmark_assets.errors import BenchmarkError, UsageError
 from benchmark_assets.store.atomic import write_atomically
 from benchmark_assets.store.checksums import Checksums
 from benchmark_assets.store.records import Manifest, Shard
+from benchmark_assets.study import Study
 
 FORMAT_VERSION = 1
 PRIVATE = ".benchmark-assets"
@@ -29,8 +30,16 @@ MANIFEST_JSON = TypeAdapter(Manifest)
 log = logging.getLogger(__name__)
 
 
-def output_folder(study_file: Path, named: Path | str | None) -> Path:
-    return Path(named) if named else study_file.parent / "results"
+def store_of(study: Study, out: Path | str | None) -> "Store":
+    """Refuses a folder that holds another study's results. A study that was moved, or renamed, is still the same."""
+    store = Store(Path(out) if out else study.file.parent / "results")
+    held = store.provenance()
+    if held and held["experiment"] != study.name and held["study_file"] != str(study.file):
+        raise UsageError(
+            f"{store.out} holds the results of {held['experiment']!r} ({held['study_file']}), which this study would "
+            "replace. Give another folder with --out, or remove that one."
+        )
+    return store
 
 
 def part_name(part: int) -> str:

@@ -1,6 +1,7 @@
 import os
 import pty
 import resource
+import signal
 import subprocess
 from contextlib import suppress
 
@@ -67,6 +68,26 @@ def test_a_bad_reference_exits_1_and_publishes_nothing(toy):
     toy.write("pfam.tsv", "protein\tfamily\tstart\tend\nQ0\tPF00001\tten\t20\n")
     assert "pfam.tsv, line 2" in command("run", toy.file, "--workers", 1, status=1).stderr
     assert not (toy.out / "results.parquet").exists()
+
+
+def test_ctrl_c_stops_a_run_quietly(toy):
+    with (
+        dg.DagsterInstance.from_config(str(ensure_home(Store(toy.out)))) as instance,
+        running(*COMMAND, "run", toy.file, stderr=subprocess.PIPE, preexec_fn=heed_interrupts) as process,
+    ):
+        eventually(lambda: instance.all_asset_keys() and instance.get_runs()[0].status.name == "STARTED", pause=0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)
+
+
+def heed_interrupts():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def test_another_studys_results_are_not_replaced(toy):
+    toy.refresh()
+    other = toy.write("other.yaml", toy.file.read_text().replace("name: toy", "name: other"))
+    assert "holds the results of 'toy'" in command("run", other, status=2).stderr
 
 
 def test_an_invalid_study_exits_2(toy):

@@ -122,7 +122,7 @@ def test_what_does_not_fit_is_warned_of(tmp_path):
     stray, unlisted, absent = warnings
     assert "no annotation: Q1 A 45-85" in stray
     assert "has the family: Q1 A 46-85" in unlisted
-    assert "rat has no identity table" in absent
+    assert "that of pfam / rat was computed" in absent
 
 
 @pytest.mark.parametrize(

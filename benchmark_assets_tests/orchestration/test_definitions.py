@@ -70,6 +70,7 @@ def test_warnings_and_refusals_are_shown_and_stop_nothing(toy):
     failed = {check.check_name: check for check in run.get_asset_check_evaluations() if not check.passed}
     assert {name: check.severity.name for name, check in failed.items()} == {
         "hits_fit_study": "WARN",
+        "identity_table_fits": "WARN",
         "inputs_accepted": "ERROR",
     }
     assert "hits/cut.mouse.tsv, line 2" in failed["inputs_accepted"].metadata["findings"].value[0]

@@ -141,6 +141,14 @@ def test_refusals(read, text, layout, message):
         read(text, **layout)
 
 
+def test_scores_that_look_like_e_values_need_a_direction(read):
+    swapped = BLAST.replace("1e-30\t-2.5", "99\t1e-30")
+    with pytest.raises(InputError, match=r"as E-values do.*lower_is_better"):
+        read(swapped, "blast")
+    for direction in (True, False):
+        assert read(swapped, "blast", lower_is_better=direction)[0]["score"] == 1e-30
+
+
 def test_hmmer_tables_may_be_joined_or_stripped_of_comments(read):
     assert [row["line"] for row in read(PHMMER * 2, "phmmer")] == [4, 11]
     assert read(PHMMER.splitlines()[3], "phmmer") == [HIT | {"line": 1}]

@@ -111,12 +111,10 @@ function standingCell(result) {
 function crossFitCell(result) {
   const value = result.ranking?.cross_fitted_fmax;
   if (!result.ranking) return h("td", {});
-  return h(value === null ? "td.unknown" : "td", {"data-label": "Cross-fitted Fmax"}, value === null
-    ? ["undefined", h("small", {}, "one protein group")]
-    : [
-      numberButton("cross_fitted_fmax", fraction(value), () => explainCrossFit(result)),
-      h("small", {}, counted(result.ranking.n_settings, "setting")),
-    ]);
+  return h(value === null ? "td.unknown" : "td", {"data-label": "Cross-fitted Fmax"}, [
+    value === null ? "too few groups" : numberButton("cross_fitted_fmax", fraction(value), () => explainCrossFit(result)),
+    h("small", {}, counted(result.ranking.n_settings, "setting")),
+  ]);
 }
 
 function resultRow(result, name, {experiment, prices, axisEnd, costs}) {
