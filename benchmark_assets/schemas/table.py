@@ -69,7 +69,10 @@ class Table(pandera.DataFrameModel):
         wanted = pa.schema([field for field in cls.arrow_schema() if field.name not in without])
         try:
             conformed = table.select(wanted.names).cast(wanted)
-            _validator(cls, tuple(wanted.names)).validate(conformed)
+            # Pandera takes NaN for null, so it must look through floats too.
+            suspects = (f.name for f in wanted if conformed[f.name].null_count or pa.types.is_floating(f.type))
+            validator = _validator(cls, tuple(wanted.names), frozenset(suspects))
+            validator.validate(conformed.select(list(validator.columns)))
         except (KeyError, pa.ArrowInvalid, SchemaError, SchemaErrors) as error:
             name = getattr(getattr(error, "schema", None), "name", None)
             raise CheckError(cls.table_name(), SCHEMA_CHECK, f"{name}: {error}" if name else str(error)) from error
@@ -89,6 +92,10 @@ def _arrow_schema(model: type[Table]) -> pa.Schema:
 
 
 @cache
-def _validator(model: type[Table], names: tuple[str, ...]) -> Any:
-    # The cast has settled the types, and Pandera's own look at them takes as long as all its other checks.
-    return model.to_schema().select_columns(list(names)).update_columns({name: {"dtype": None} for name in names})
+def _validator(model: type[Table], names: tuple[str, ...], may_hold_nulls: frozenset[str]) -> Any:
+    """Pandera pays a millisecond for each rule, so it is spared those that the cast and Arrow's counts have settled."""
+    rules = {name: {"dtype": None} | ({} if name in may_hold_nulls else {"nullable": True}) for name in names}
+    schema = model.to_schema().update_columns(rules)
+    return schema.select_columns(
+        [name for name in names if schema.columns[name].checks or not schema.columns[name].nullable]
+    )

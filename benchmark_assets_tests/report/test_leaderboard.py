@@ -168,7 +168,7 @@ def test_the_csv_has_every_setting_and_metric_unrounded(page, demo):
 
 
 def test_the_command_behind_each_kind_of_number_recomputes_it(page, demo):
-    visit(page, demo.out / "report", relative="near", calls="dedup", stratum="identity=60-100")
+    visit(page, demo.out / "report", relative="near", calls="dedup", truth_set="features", stratum="length=1")
     numbers = page.locator("[data-tool=kmers] .number").all()
     assert len(numbers) == len(SCORES) + len(COSTS) + 2
     for number in numbers:

@@ -1,5 +1,5 @@
 -- One row per raw call that no better call of its protein and family overlaps at IoU 0.5 or more.
--- IoU >= 0.5 is written as 3 * shared >= the sum of the two lengths.
+-- That is so just when their middle thirds meet and neither is over twice the other's length, which a join tests fast.
 with calls as (
     select
         protein,
@@ -7,7 +7,6 @@ with calls as (
         start,
         "end",
         score * -$direction as demerit,
-        "end" - start + 1 as length,
         1 << cast(floor(log2("end" - start + 1)) as integer) as scale
     from raw_calls
 ),
@@ -28,8 +27,7 @@ cell_winners as (
         family,
         struct_extract(best, 'start') as start,
         struct_extract(best, 'stop') as "end",
-        struct_extract(best, 'demerit') as demerit,
-        struct_extract(best, 'stop') - struct_extract(best, 'start') + 1 as length
+        struct_extract(best, 'demerit') as demerit
     from cells
 ),
 
@@ -40,14 +38,16 @@ finalists as (
         own.family,
         own.start,
         own."end",
-        own.demerit,
-        own.length
+        own.demerit
     from cell_winners as own
     anti join cell_winners as rival
         on own.protein = rival.protein
             and own.family = rival.family
             and own.demerit > rival.demerit
-            and 3 * (least(own."end", rival."end") - greatest(own.start, rival.start) + 1) >= own.length + rival.length
+            and own.start + 2 * own."end" + 1 >= 2 * rival.start + rival."end"
+            and 2 * own.start + own."end" <= rival.start + 2 * rival."end" + 1
+            and 2 * (own."end" - own.start + 1) > rival."end" - rival.start
+            and own."end" - own.start < 2 * (rival."end" - rival.start + 1)
 )
 
 select
@@ -61,5 +61,8 @@ anti join calls as rival
     on own.protein = rival.protein
         and own.family = rival.family
         and own.demerit >= rival.demerit
+        and own.start + 2 * own."end" + 1 >= 2 * rival.start + rival."end"
+        and 2 * own.start + own."end" <= rival.start + 2 * rival."end" + 1
+        and 2 * (own."end" - own.start + 1) > rival."end" - rival.start
+        and own."end" - own.start < 2 * (rival."end" - rival.start + 1)
         and (own.demerit > rival.demerit or (own.start, own."end") > (rival.start, rival."end"))
-        and 3 * (least(own."end", rival."end") - greatest(own.start, rival.start) + 1) >= own.length + rival.length

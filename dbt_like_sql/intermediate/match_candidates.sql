@@ -60,9 +60,5 @@ select
     true_end
 from candidates
 -- The other copies of its family can take at most n_copies - 1 of an annotation's best calls.
-qualify
-    row_number() over (
-        partition by annotation, dedup_or_raw = 'raw'
-        order by merit desc, fit desc, start asc, "end" asc
-    ) <= n_copies
+qualify rank() over (partition by annotation, dedup_or_raw = 'raw' order by merit desc, fit desc) <= n_copies
 order by merit desc, fit desc, start asc, "end" asc, true_start asc, true_end asc
