@@ -42,7 +42,7 @@ def floor_of(files: list[Path]) -> float:
 
 def cold_run(workload: Workload, folder: Path, seed: int) -> str:
     study = workload.write(folder, seed)
-    floor = floor_of(sorted(folder.glob("hits/*")))
+    floor = floor_of(sorted(folder.glob("hits/*"))) if workload.n_hits >= 100_000 else None
     return f"cold {timed(*COMMAND, 'run', study, floor=floor)}; unchanged {timed(*COMMAND, 'run', study, floor=floor)}"
 
 

@@ -167,10 +167,12 @@ def test_the_csv_has_every_setting_and_metric_unrounded(page, demo):
             assert (float(row[column]) if row.get(column) else None) == score[field]
 
 
-def test_the_command_behind_each_kind_of_number_recomputes_it(page, demo):
-    visit(page, demo.out / "report", relative="near", calls="dedup", truth_set="features", stratum="length=1")
+# The subset has a gap to the leader, and too few groups for a cross-fitted Fmax.
+@pytest.mark.parametrize(("stratum", "n_ranking_figures"), [("plddt=70-90", 1), ("all", 2)])
+def test_the_command_behind_each_kind_of_number_recomputes_it(page, demo, stratum, n_ranking_figures):
+    visit(page, demo.out / "report", relative="middle", calls="dedup", stratum=stratum)
     numbers = page.locator("[data-tool=kmers] .number").all()
-    assert len(numbers) == len(SCORES) + len(COSTS) + 2
+    assert len(numbers) == len(SCORES) + len(COSTS) + n_ranking_figures
     for number in numbers:
         value = explained(page, number)["recomputed"]
         is_cost = number.get_attribute("data-metric") in COSTS
