@@ -1,6 +1,7 @@
 """Benchmarks of whole commands, as users call them: wall time, and the memory of the largest process."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -9,10 +10,12 @@ from functools import partial
 from pathlib import Path
 
 import duckdb
+from playwright.sync_api import sync_playwright
 
 from benchmark_assets.baselines import stopwatch
 from benchmark_assets_tests.commands import COMMAND
 from benchmark_assets_tests.perf.workload import Workload, write_clusters
+from benchmark_assets_tests.servers import eventually, free_port, is_listening, running
 
 BIG = Workload(5_000_000)
 
@@ -57,6 +60,22 @@ def one_file_changed(folder: Path, seed: int) -> str:
     )
 
 
+def from_the_ui(folder: Path, seed: int) -> str:
+    """From pressing "Materialize all" to the end of the run."""
+    study, port = BIG.write(folder, seed), free_port()
+    study.write_text(study.read_text() + "settle_seconds: 3600\n")  # So that the sensor does not get there first.
+    with running(*COMMAND, "ui", study, "--port", port, stderr=subprocess.DEVNULL), sync_playwright() as playwright:
+        started = time.perf_counter()
+        eventually(lambda: is_listening(port))
+        start_up = time.perf_counter() - started
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(f"http://127.0.0.1:{port}/asset-groups")
+        page.get_by_role("button", name="Materialize all").click()
+        started = time.perf_counter()
+        eventually((folder / "results" / "results.parquet").exists)
+        return f"up in {start_up:.1f} s, published {time.perf_counter() - started:.1f} s after the click"
+
+
 def clusters(sizes: tuple[int, int, int], folder: Path, seed: int) -> str:
     write_clusters(folder, seed, *sizes)
     files = ["--predictions", folder / "predictions.tsv", "--ground-truth", folder / "known.tsv"]
@@ -99,6 +118,7 @@ CASES: dict[str, Callable[[Path, int], str]] = {
     "50_million_hits": partial(cold_run, Workload(50_000_000)),
     "20_000_queries": partial(cold_run, Workload(5_000_000, n_queries=20_000)),
     "6_000_searches": one_file_changed,
+    "from_the_ui": from_the_ui,
     "clusters": partial(clusters, (1_000_000, 200_000, 100_000)),
     "clusters_on_one_contig": partial(clusters, (20_000, 5000, 1)),
     "reading_results": reading_results,
