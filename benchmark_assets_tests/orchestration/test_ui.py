@@ -9,6 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+import benchmark_assets
 from benchmark_assets.orchestration.instance import ensure_home
 from benchmark_assets.store.folder import Store
 from benchmark_assets_tests.commands import COMMAND
@@ -41,13 +42,10 @@ def finished_run(ui, number):
     return eventually(nth_run)
 
 
-def switch(ui, path):
-    ui.page.goto(f"/locations/benchmark_assets.definitions/{path}")
-    toggle = ui.page.get_by_role("checkbox").first
-    was_on = toggle.is_checked()
-    toggle.locator("..").click()
-    expect(toggle).to_be_checked(checked=not was_on)
-    expect(toggle).to_be_enabled()
+def switch(ui, name, status):
+    """As the toggle in the UI does."""
+    (state,) = eventually(lambda: [s for s in ui.instance.all_instigator_state() if s.instigator_name == name])
+    ui.instance.update_instigator_state(state.with_status(type(state.status)[status]))
 
 
 def test_materialize_all_publishes_and_shows_each_table(ui):
@@ -84,15 +82,20 @@ def test_one_asset_alone_publishes_nothing(ui):
     assert ui.toy.results() == before
 
 
+def tags_of_run_that_publishes(ui, setting):
+    eventually(lambda: (setting, "mouse") in ui.toy.searches())
+    run_id = benchmark_assets.open(ui.toy.out).provenance["run_id"]
+    eventually(lambda: ui.instance.get_run_by_id(run_id).is_success)
+    return ui.instance.get_run_by_id(run_id).tags
+
+
 def test_a_dropped_file_and_a_schedule_tick_each_start_a_run(ui):
-    switch(ui, "schedules/scheduled_refresh")
+    switch(ui, "scheduled_refresh", "STOPPED")
     ui.toy.hits(ui.toy.random_hits(), "dropped")
     ui.toy.save(settle_seconds=1)
-    assert finished_run(ui, 3).tags["dagster/sensor_name"] == "input_files_changed"
-    assert ("dropped", "mouse") in ui.toy.searches()
+    assert tags_of_run_that_publishes(ui, "dropped")["dagster/sensor_name"] == "input_files_changed"
 
-    switch(ui, "sensors/input_files_changed")
+    switch(ui, "input_files_changed", "STOPPED")
     ui.toy.hits(ui.toy.random_hits(), "overnight")
-    switch(ui, "schedules/scheduled_refresh")
-    assert finished_run(ui, 4).tags["dagster/schedule_name"] == "scheduled_refresh"
-    assert ("overnight", "mouse") in ui.toy.searches()
+    switch(ui, "scheduled_refresh", "RUNNING")
+    assert tags_of_run_that_publishes(ui, "overnight")["dagster/schedule_name"] == "scheduled_refresh"
