@@ -24,7 +24,8 @@ class Value:
 
 
 def fmax(stratum: Stratum) -> Value:
-    return Value(stratum.curve.fmax, weighted=stratum.grouped_curve.fmax, is_maximum=True)
+    # The sums by group are only made if an interval is asked for.
+    return Value(stratum.curve.fmax, weighted=lambda weights: stratum.grouped_curve.fmax(weights), is_maximum=True)
 
 
 def _at_fmax(stratum: Stratum, values: Reals) -> Value:

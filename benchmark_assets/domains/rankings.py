@@ -36,14 +36,14 @@ def build(work: Work) -> pa.Table:
     strata = [list(tools) for _, tools in groupby(rows, lambda row: (row["dedup_or_raw"], *_stratum_of(row)))]
     compared = []
     for tools in strata:
-        groups = truth.members[_stratum_of(tools[0])].group
-        note = "no interval: no other tool" if len(tools) == 1 else resampling.too_few_groups(groups.max() + 1)
+        members = truth.members[_stratum_of(tools[0])]
+        note = "no interval: no other tool" if len(tools) == 1 else resampling.too_few_groups(members.n_groups)
         for row in tools:
             row["gap_to_leader"] = tools[0]["fmax"] - row["fmax"]
             row["rank"] = 1 + sum(other["fmax"] > row["fmax"] + TIE_TOLERANCE for other in tools)
             row["note"] = note
         if not note:
-            compared.append((tools, resampling.effective_groups(groups)))
+            compared.append((tools, resampling.effective_groups(members.group)))
     _add_replicates(work, truth, [row for tools, _ in compared for row in tools])
     for tools, effective_groups in compared:
         values, replicates = (np.array([row[name] for row in tools]) for name in ("fmax", "replicates"))

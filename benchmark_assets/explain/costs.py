@@ -35,7 +35,8 @@ def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
     executions = rows_equal_to(_executions(snapshot), key)
     with duckdb.connect(config=dict(OFFLINE)) as db:
         (cost,) = run_model(db, "compute", {"executions": executions, "cost_bases": bases}).to_pylist()
-    counted, wasted = ([row for row in executions.to_pylist() if row["is_counted"] is side] for side in (True, False))
+    rows = executions.to_pylist()
+    counted, wasted = ([row for row in rows if row["is_counted"] is side] for side in (True, False))
     sections = [
         Section("executions", f"The {len(counted):,} executions that count, dearest first", _listing(counted)),
         Section("wasted", f"The {len(wasted):,} that were wasted", _listing(wasted, "why_wasted")),

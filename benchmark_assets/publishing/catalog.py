@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from benchmark_assets.publishing.gathering import gathering_task, snapshot_of
 from benchmark_assets.schemas.outputs import Catalog
-from benchmark_assets.store.sql import OFFLINE, parquet_scan, quoted
+from benchmark_assets.store.sql import DUCKDB_MEMORY, OFFLINE, parquet_scan, quoted
 from benchmark_assets.store.step import Planner, Step, Task
 from benchmark_assets.store.work import Work
 
@@ -33,7 +33,7 @@ def plan(planner: Planner) -> Iterator[Task]:
 def build(work: Work) -> pa.Table:
     snapshot = snapshot_of(work)
     rows = []
-    settings = {**OFFLINE, "default_block_size": BLOCK_BYTES, "threads": work.threads, "memory_limit": "1GB"}
+    settings = {**OFFLINE, "default_block_size": BLOCK_BYTES, "threads": work.threads, "memory_limit": DUCKDB_MEMORY}
     with duckdb.connect(work.public("benchmark.duckdb"), config={**settings}) as db:
         db.execute("begin")
         for name, table in work.params["tables"].items():

@@ -47,7 +47,7 @@ class Lines:
     @property
     def offsets(self) -> NDArray[np.int32]:
         """Where each line starts in the underlying buffer, and where the last one ends."""
-        return np.frombuffer(self.text.buffers()[1], np.int32, len(self) + 1, 4 * self.text.offset)
+        return offsets_of(self.text)
 
     @property
     def data(self) -> pa.Buffer:
@@ -70,6 +70,10 @@ class Lines:
 
     def without_comments(self) -> Self:
         return self.where(self.first_bytes != ord("#"))
+
+
+def offsets_of(texts: pa.Array) -> NDArray[np.int32]:
+    return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
 
 
 def read_chunks(file: Path, size: int = BLOCK_BYTES) -> Iterator[bytes]:

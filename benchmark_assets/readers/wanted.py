@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benchmark_assets.readers.cells import Column, typed_table
-from benchmark_assets.readers.lines import Lines
+from benchmark_assets.readers.lines import Lines, offsets_of
 from benchmark_assets.readers.names import accession, renamed
 
 _HASH_BITS = 25
@@ -47,15 +47,11 @@ class Wanted(NameSet):
 
 def _hashes(names: pa.Array) -> NDArray[np.int64]:
     """Of each name's last eight bytes."""
-    bounds = _bounds(names)
+    bounds = offsets_of(names)
     padded = bytes(8) + (names.buffers()[2] or b"")
     last_bytes = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))[bounds[1:]]
     own = last_bytes >> (8 * np.clip(8 - np.diff(bounds), 0, 8)).astype(np.uint64)
     return np.asarray(own * _SPREAD >> np.uint64(64 - _HASH_BITS)).view(np.int64)
-
-
-def _bounds(texts: pa.Array) -> NDArray[np.int32]:
-    return np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
 
 
 def _before(texts: pa.Array, mark: str) -> pa.Array:
@@ -63,7 +59,7 @@ def _before(texts: pa.Array, mark: str) -> pa.Array:
     lengths = pc.find_substring(texts, mark).to_numpy()
     if not (lengths >= 0).any():
         return texts
-    bounds = _bounds(texts)
+    bounds = offsets_of(texts)
     cuts = np.repeat(bounds, 2)[:-1]
     cuts[1::2] = np.where(lengths < 0, bounds[1:], bounds[:-1] + lengths)
     halves = pa.Array.from_buffers(pa.binary(), 2 * len(texts), [None, pa.py_buffer(cuts), texts.buffers()[2]])

@@ -8,15 +8,14 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from benchmark_assets.domains.strata import stratum_order
 from benchmark_assets.report.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.store.records import Shard
 from benchmark_assets.store.snapshot import Snapshot
 
 # More lines than this cannot be read in one plot.
@@ -92,8 +91,7 @@ def _curves(snapshot: Snapshot, labels: Row, rankings: list[list[Row]], searches
     shards = {itemgetter(*SEARCH)(shard.labels): shard for shard in snapshot.shards("curves", **labels)}
     curves = {}
     for search, rows in grouped(wanted, itemgetter("tool", "best_setting")).items():
-        (part,) = snapshot.store.parts(snapshot.sound([shards[search]]))
-        table = _read(part, VIEW, ("recall", "precision"))
+        table = _read(snapshot, [shards[search]], (*VIEW, "recall", "precision"))
         views = _Labels(table, VIEW)
         points = np.array([table["recall"].to_numpy(), table["precision"].to_numpy()], "<f4")
         for row in rows:
@@ -105,8 +103,7 @@ class _Results:
     """The results table, with its texts turned into numbers once."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        (part,) = snapshot.store.parts(snapshot.sound(snapshot.shards("results")))
-        table = _read(part, (*BOARD, *SEARCH, *VIEW, "metric", "note"), NUMBERS)
+        table = _read(snapshot, snapshot.shards("results"), (*BOARD, *SEARCH, *VIEW, "metric", "note", *NUMBERS))
         self.boards, self.searches, self.views = (_Labels(table, names) for names in (BOARD, SEARCH, VIEW))
         self.metrics, self.notes = _Labels(table, ["metric"]), _Labels(table, ["note"])
         self.numbers = {name: table[name].to_numpy() for name in NUMBERS}
@@ -152,9 +149,9 @@ class _Labels:
         return np.asarray(np.array([known.get(key, len(known)) for key in self.keys], int)[self.codes[rows]])
 
 
-def _read(part: Path, texts: Sequence[str], numbers: Sequence[str]) -> pa.Table:
-    with pq.ParquetFile(part, read_dictionary=texts) as file:
-        return file.read([*texts, *numbers], use_threads=False).unify_dictionaries()
+def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str]) -> pa.Table:
+    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, is_encoded=True)
+    return table.unify_dictionaries()
 
 
 def _packed(numbers: np.ndarray) -> str:
