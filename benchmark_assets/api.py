@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from benchmark_assets.errors import UsageError, near_match
 from benchmark_assets.explain.explanation import Explanation
-from benchmark_assets.explain.question import Question, explain
+from benchmark_assets.explain.question import Question
+from benchmark_assets.inspection.explaining import explain
 from benchmark_assets.store.snapshot import Snapshot, rows_equal_to
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from benchmark_assets.demo import DEFAULT_FOLDER
 from benchmark_assets.orchestration.project import build_definitions
 from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.store.folder import store_of
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study.file import load_study
 
 
 def _study_file() -> Path:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import duckdb
 
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.materialize import Run, materialize
 from benchmark_assets.steps import STEPS
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.graph import Graph
-from benchmark_assets.store.materialize import Run, materialize
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study.file import load_study
 
 
 class Built:

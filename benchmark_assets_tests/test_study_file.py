@@ -3,9 +3,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark_assets import study_file
 from benchmark_assets.errors import UsageError
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study import file as study_file
+from benchmark_assets.study.file import load_study
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.damage import damaged
 from benchmark_assets_tests.toy import HIT_COLUMNS, Toy, fasta, tsv

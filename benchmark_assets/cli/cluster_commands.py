@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from benchmark_assets.clusters.result import HEADLINES, MUST_AGREE, as_json, fields, why_incomparable
 from benchmark_assets.errors import BenchmarkError, InputError, UsageError
+from benchmark_assets.tracks.clusters.result import HEADLINES, MUST_AGREE, as_json, fields, why_incomparable
 
 app = typer.Typer()
 
@@ -63,8 +63,8 @@ def clusters(
     detector: Annotated[str | None, typer.Option(help="The DeepBGC detector to score.  [default: all]")] = None,
 ) -> None:
     """Score one gene-cluster finder, without a study, and write a benchmark.json."""
-    from benchmark_assets.clusters.standalone import criteria_from_flags, find_files, score_files
     from benchmark_assets.store.atomic import write_atomically
+    from benchmark_assets.tracks.clusters.standalone import criteria_from_flags, find_files, score_files
 
     files = find_files("--predictions", [*predictions, *(more or [])])
     inputs = filter(None, [*files.values(), ground_truth, contigs, aliases, record_lengths])
@@ -128,9 +128,6 @@ def _read_result(file: Path) -> dict[str, Any]:
 
 
 def print_headlines(results: Mapping[str, Mapping[str, Any]]) -> None:
-    from benchmark_assets.text_table import shown, text_table
+    from benchmark_assets.tracks.clusters.leaderboard import headlines
 
-    rows = [{"": line.title} | {shown(name): line.text(one) for name, one in results.items()} for line in HEADLINES]
-    print(text_table(rows))
-    n_clusters = next(iter(results.values()))["scope.n_clusters_in_scope"]
-    print(f"Known clusters in scope: {n_clusters:,}. Recall counts only these, and none that lacks bounds in MIBiG.")
+    print(headlines(results))

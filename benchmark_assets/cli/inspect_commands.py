@@ -32,11 +32,12 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Show where one number comes from, and recompute it."""
-    from benchmark_assets.explain import question
+    from benchmark_assets.explain.question import Question
+    from benchmark_assets.inspection import explaining
     from benchmark_assets.store.snapshot import Snapshot
 
-    asked = question.Question(tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein)
-    explanation = question.explain(Snapshot.published(out), asked)
+    asked = Question(tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein)
+    explanation = explaining.explain(Snapshot.published(out), asked)
     print(_json(explanation.to_dict()) if as_json else explanation)
     if not explanation.matches:
         raise BenchmarkError("the recomputed value differs from the published one. Try `verify`, and run again.")
@@ -45,7 +46,7 @@ def explain(
 @app.command()
 def verify(out: Out) -> None:
     """Recheck the checksum of every input, stored shard and output."""
-    from benchmark_assets.explain import verify as checking
+    from benchmark_assets.inspection import verify as checking
     from benchmark_assets.store.snapshot import Snapshot
 
     n_files, problems = checking.verify(Snapshot.published(out))
@@ -62,7 +63,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show which numbers moved between two output folders, and which inputs or settings differ."""
-    from benchmark_assets.explain import diff as comparing
+    from benchmark_assets.inspection import diff as comparing
     from benchmark_assets.store.snapshot import Snapshot
 
     sections = comparing.diff(Snapshot.published(out_a), Snapshot.published(out_b))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from benchmark_assets.store.materialize import Progress, no_progress
+from benchmark_assets.engine.materialize import Progress, no_progress
 
 
 @contextmanager

@@ -6,15 +6,15 @@ from uuid import uuid4
 import duckdb
 
 from benchmark_assets.cli.progress import progress_bars
-from benchmark_assets.schemas.sources import Files
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.head_start import HeadStart
+from benchmark_assets.engine.materialize import Run
+from benchmark_assets.engine.sql import duckdb_settings
+from benchmark_assets.engine.workers import default_worker_count, open_workers
+from benchmark_assets.inputs.tables import Files
 from benchmark_assets.steps import STEPS
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.graph import Graph
-from benchmark_assets.store.head_start import HeadStart
-from benchmark_assets.store.materialize import Run
-from benchmark_assets.store.sql import duckdb_settings
-from benchmark_assets.store.workers import default_worker_count, open_workers
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 
 def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:

@@ -57,7 +57,7 @@ def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, schedu
     from benchmark_assets.inputs.scan import fetch
     from benchmark_assets.store.folder import store_of
     from benchmark_assets.store.snapshot import Snapshot
-    from benchmark_assets.study_file import load_study
+    from benchmark_assets.study.file import load_study
 
     study = load_study(study_file)
     store = store_of(study, out)
@@ -86,7 +86,7 @@ def ui(
     """Serve Dagster's UI, with the daemon that refreshes the study, on 127.0.0.1."""
     from benchmark_assets.orchestration.instance import ensure_home
     from benchmark_assets.store.folder import store_of
-    from benchmark_assets.study_file import load_study
+    from benchmark_assets.study.file import load_study
 
     study = load_study(study_file)
     store = store_of(study, out)
@@ -112,14 +112,16 @@ def ui(
 
 
 def _summarize(snapshot: "Snapshot") -> None:
-    from benchmark_assets.cli.leaderboard import print_leaderboard
+    from benchmark_assets.tracks.registry import tracks_of
 
     warnings, refused = snapshot.provenance["warnings"], snapshot.provenance["refused"]
     for warning in warnings[:MAX_WARNINGS_SHOWN]:
         print(f"Warning: {warning['count']:,} {warning['detail']}.", file=sys.stderr)
     if len(warnings) > MAX_WARNINGS_SHOWN:
         print(f"{len(warnings) - MAX_WARNINGS_SHOWN:,} more warnings are in provenance.json.", file=sys.stderr)
-    print_leaderboard(snapshot)
+    for track in tracks_of(snapshot.study):
+        for board in track.leaderboards(snapshot):
+            print(f"\n{board}")
     print(f"\nResults: {snapshot.store.out}\nReport:  {snapshot.store.out / 'report' / 'index.html'}")
     if refused:
         reasons = "".join(f"\n  {reason}" for reason in refused)

@@ -1,1 +1,1 @@
-"""Tracing a published number back to its inputs, and comparing or verifying output folders."""
+"""What the explanations of every track have in common."""

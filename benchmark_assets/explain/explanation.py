@@ -21,11 +21,13 @@ class Section:
     title: str
     rows: Sequence[Row]
     drawing: str | None = None  # Shown in place of the rows.
+    notes: Sequence[str] = ()  # Lines under them.
 
     def __str__(self) -> str:
         left_out = len(self.rows) - MAX_ROWS_SHOWN
         more = f"\n... and {left_out:,} more, which --json lists" if left_out > 0 else ""
-        return f"{self.title}\n{self.drawing or text_table(self.rows[:MAX_ROWS_SHOWN])}{more}"
+        body = (self.drawing or text_table(self.rows[:MAX_ROWS_SHOWN])) + more
+        return "\n".join([*filter(None, [shown(self.title)]), body, *map(shown, self.notes)])
 
 
 @dataclass(frozen=True)

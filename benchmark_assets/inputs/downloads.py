@@ -16,7 +16,7 @@ from benchmark_assets.inputs.transfer import Offer, ask, download
 from benchmark_assets.store.atomic import write_atomically
 from benchmark_assets.store.checksums import sha256_of, signature_of
 from benchmark_assets.store.records import digest
-from benchmark_assets.study import Remote
+from benchmark_assets.study.section import Remote
 
 # A machine with no route out should not wait for a timeout on every run.
 QUIET_AFTER_SILENCE_S = 3600
@@ -135,7 +135,7 @@ class _Copy:
         return True
 
     def extract(self, members: Collection[str], draft: Path, archive: Path | None = None) -> list[str]:
-        from benchmark_assets.readers.archives import read_members
+        from benchmark_assets.formats.text.archives import read_members
 
         url = self.record.url
         missing = {_name(url, member): member for member in members}

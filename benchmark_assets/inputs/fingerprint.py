@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
+from benchmark_assets.engine.code_version import package_version
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.inputs.scan import scan
 from benchmark_assets.inputs.sources import named_paths
-from benchmark_assets.store.code_version import package_version
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.generations import is_published
 from benchmark_assets.store.records import InputFile, digest
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 
 def fingerprint(study: Study, store: Store, files: Iterable[InputFile]) -> str:

@@ -12,7 +12,8 @@ from benchmark_assets.inputs.patterns import Pattern
 from benchmark_assets.inputs.sources import Named, named_paths, remotes
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import InputFile, Labels
-from benchmark_assets.study import Remote, Study
+from benchmark_assets.study.model import Study
+from benchmark_assets.study.section import Remote
 
 
 class StillGrowingError(BenchmarkError):

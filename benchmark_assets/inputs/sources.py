@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmark_assets.store.records import Labels
-from benchmark_assets.study import DEFAULT_SETTING, Paths, Remote, Study
+from benchmark_assets.study.model import Study
+from benchmark_assets.study.search import DEFAULT_SETTING
+from benchmark_assets.study.section import Paths, Remote
 
 # The sources whose files land one by one, and of which a study may lack some.
 TOOL_OUTPUTS = ("search_files", "trace_files", "prediction_files")

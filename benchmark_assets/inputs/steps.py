@@ -5,14 +5,14 @@ from functools import partial
 
 import pyarrow as pa
 
+from benchmark_assets.engine.step import Check, Planner, Step, Task
+from benchmark_assets.engine.work import Work
 from benchmark_assets.inputs import downloads
+from benchmark_assets.inputs import tables as sources
 from benchmark_assets.inputs.scan import fetch, scan
 from benchmark_assets.inputs.sources import TOOL_OUTPUTS, named_paths, remotes
-from benchmark_assets.schemas import sources
 from benchmark_assets.store.records import InputFile, describe
-from benchmark_assets.store.step import Check, Planner, Step, Task
-from benchmark_assets.store.work import Work
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 UNCHANGED = Check("downloads_unchanged", "No unpinned download has changed at its source.", is_blocking=False)
 # Each is drawn beside the assets that read it.

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from benchmark_assets.engine.code_version import package_version
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
 from benchmark_assets.inputs.sources import remotes
 from benchmark_assets.store.checksums import Checksums, signature_of
-from benchmark_assets.store.code_version import package_version
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import digest
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 
 class _Remembered(Checksums):

@@ -6,12 +6,12 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.step import Step
 from benchmark_assets.errors import CheckError
 from benchmark_assets.orchestration.checks import check_result, check_results, check_specs, checks_of
 from benchmark_assets.orchestration.metadata import materialization_metadata, sql_metadata, table_schema
 from benchmark_assets.orchestration.resources import Output, as_failure
-from benchmark_assets.store.graph import Graph
-from benchmark_assets.store.step import Step
 
 
 class ShardChoice(dg.Config):

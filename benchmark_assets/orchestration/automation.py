@@ -7,13 +7,13 @@ from pathlib import Path
 import dagster as dg
 from cronsim import CronSim
 
+from benchmark_assets.engine.graph import Graph
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.inputs.watch import pending_change
 from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.graph import Graph
-from benchmark_assets.study import Study
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study.file import load_study
+from benchmark_assets.study.model import Study
 
 REFRESH = "refresh"
 SENSOR_INTERVAL_S = 15

@@ -5,9 +5,9 @@ from typing import Any
 
 import dagster as dg
 
-from benchmark_assets.schemas.table import SCHEMA_CHECK
+from benchmark_assets.engine.step import Check, Step
+from benchmark_assets.engine.table import SCHEMA_CHECK
 from benchmark_assets.store.records import Manifest
-from benchmark_assets.store.step import Check, Step
 
 SCHEMA = Check(SCHEMA_CHECK, "Columns, types, ranges and the key agree with the table's Pandera model.")
 ACCEPTED = Check("inputs_accepted", "No input was refused. A refused one is left out, and the others go on.", False)

@@ -7,12 +7,12 @@ from typing import Any
 import dagster as dg
 import pyarrow.parquet as pq
 
-from benchmark_assets.schemas.table import Table
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.sql import models
+from benchmark_assets.engine.step import Step
+from benchmark_assets.engine.table import Table
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.graph import Graph
 from benchmark_assets.store.records import Manifest, describe
-from benchmark_assets.store.sql import models
-from benchmark_assets.store.step import Step
 
 PREVIEW_ROWS = 5
 MAX_STATUS_ROWS = 200
@@ -36,7 +36,7 @@ def table_schema(schema: type[Table]) -> dg.TableSchema:
 
 def sql_metadata(graph: Graph, step: Step) -> dict[str, Any]:
     """The model that makes the table, and its column lineage. Only Dagster+ draws that, so it is a table too."""
-    from benchmark_assets.store.lineage import column_lineage
+    from benchmark_assets.engine.lineage import column_lineage
 
     if step.name not in step.models:
         return {}

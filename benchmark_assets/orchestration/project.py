@@ -5,6 +5,8 @@ from pathlib import Path
 import dagster as dg
 from sqlalchemy.exc import OperationalError
 
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.head_start import HeadStart
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.orchestration.assets import asset_of
 from benchmark_assets.orchestration.automation import REFRESH, freshness_policy, input_sensor, refresh_schedule
@@ -13,9 +15,7 @@ from benchmark_assets.orchestration.explain_job import explain_job
 from benchmark_assets.orchestration.instance import ensure_home
 from benchmark_assets.orchestration.resources import Output, OutputFolder
 from benchmark_assets.steps import STEPS
-from benchmark_assets.store.graph import Graph
-from benchmark_assets.store.head_start import HeadStart
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 _FROM_COMMAND = {"started_by": "benchmark-assets run"}

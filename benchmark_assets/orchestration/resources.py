@@ -10,14 +10,14 @@ import dagster as dg
 from dagster_duckdb import DuckDBResource
 from pydantic import Field, PrivateAttr
 
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.materialize import Run, materialize
+from benchmark_assets.engine.sql import duckdb_settings
+from benchmark_assets.engine.step import Step
+from benchmark_assets.engine.workers import default_worker_count, open_workers
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.graph import Graph
-from benchmark_assets.store.materialize import Run, materialize
 from benchmark_assets.store.records import Manifest
-from benchmark_assets.store.sql import duckdb_settings
-from benchmark_assets.store.step import Step
-from benchmark_assets.store.workers import default_worker_count, open_workers
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import duckdb
 import pyarrow as pa
 
-from benchmark_assets.publishing.gathering import gathering_task, snapshot_of
-from benchmark_assets.schemas.outputs import Catalog
-from benchmark_assets.store.sql import DUCKDB_MEMORY, OFFLINE, parquet_scan, quoted
-from benchmark_assets.store.step import Planner, Step, Task
-from benchmark_assets.store.work import Work
+from benchmark_assets.engine.gathering import gathering_task, snapshot_of
+from benchmark_assets.engine.sql import DUCKDB_MEMORY, OFFLINE, parquet_scan, quoted
+from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.work import Work
+from benchmark_assets.publishing.tables import Catalog
 
 # Copying more on every refresh would take longer than the refresh.
 MAX_COPIED_BYTES = 20_000_000

@@ -12,16 +12,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchmark_assets.engine.gathering import gathering_task, snapshot_of
+from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.work import Work
 from benchmark_assets.inputs.fingerprint import fingerprint
 from benchmark_assets.inputs.sources import named_paths
-from benchmark_assets.publishing.gathering import gathering_task, snapshot_of
-from benchmark_assets.schemas.outputs import Catalog, Provenance, Report
+from benchmark_assets.publishing.tables import Catalog, Provenance, Report
 from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import FORMAT_VERSION, PROVENANCE
 from benchmark_assets.store.generations import public_files
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.store.step import Planner, Step, Task
-from benchmark_assets.store.work import Work
 
 PACKAGES = ("benchmark-assets", "dagster", "duckdb", "numpy", "pandera", "pyarrow", "pyhmmer", "pyopal", "scipy")
 

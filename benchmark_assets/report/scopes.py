@@ -5,8 +5,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from benchmark_assets.clusters.result import HEADLINES
 from benchmark_assets.report.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.tracks.clusters.result import HEADLINES
 
 MAX_SWEEP_POINTS = 200
 SWEEP = ("min_p_bgc", "recall", "n_predictions")

@@ -10,15 +10,15 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic_core import to_json
 
-from benchmark_assets.clusters.result import HEADLINES
-from benchmark_assets.domains.resampling import MIN_GROUPS
 from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.report.boards import MAX_CURVES, boards
 from benchmark_assets.report.experiment import Experiment, Row, cited
 from benchmark_assets.report.methods import sizes, worked_example
 from benchmark_assets.report.scopes import scopes
 from benchmark_assets.report.tools import tools
+from benchmark_assets.statistics.resampling import MIN_GROUPS
 from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.clusters.result import HEADLINES
 
 RESOURCES = Path(__file__).with_suffix("")
 # A stratum with fewer annotations than this is greyed.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.publishing.gathering import gathering_task, snapshot_of
-from benchmark_assets.schemas.outputs import Report
-from benchmark_assets.store.step import Planner, Step, Task
-from benchmark_assets.store.work import Work
+from benchmark_assets.engine.gathering import gathering_task, snapshot_of
+from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.work import Work
+from benchmark_assets.publishing.tables import Report
 
 FOLDER = "report"
 

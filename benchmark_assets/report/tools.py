@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from benchmark_assets.report.experiment import Experiment, Row, grouped, shown_name
-from benchmark_assets.study import Search
+from benchmark_assets.study.search import Search
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Shards, manifests, SQL models and atomic publishing. Knows nothing of Dagster or of biology."""
+"""Shards, manifests, atomic publishing and snapshots. Knows nothing of Dagster or of biology."""

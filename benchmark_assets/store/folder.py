@@ -18,7 +18,7 @@ from benchmark_assets.errors import BenchmarkError, UsageError
 from benchmark_assets.store.atomic import write_atomically
 from benchmark_assets.store.checksums import Checksums
 from benchmark_assets.store.records import Manifest, Shard
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 FORMAT_VERSION = 1
 PRIVATE = ".benchmark-assets"

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from benchmark_assets.errors import BenchmarkError, UsageError, near_match
 from benchmark_assets.store.folder import MANIFEST_JSON, MANIFESTS, PROVENANCE, Store
 from benchmark_assets.store.records import InputFile, Manifest, Shard, has_labels
-from benchmark_assets.study import Study
+from benchmark_assets.study.model import Study
 
 
 def rows_equal_to(table: pa.Table, equals: Mapping[str, Any]) -> pa.Table:

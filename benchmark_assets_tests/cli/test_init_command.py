@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from benchmark_assets.cli.init_command import init
 from benchmark_assets.errors import UsageError
 from benchmark_assets.inputs.sources import remotes
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study.file import load_study
 from benchmark_assets_tests import reference_files as files
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.loopback import serving

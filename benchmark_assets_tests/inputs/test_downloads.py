@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from benchmark_assets.errors import InputError
+from benchmark_assets.formats.text import archives
 from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs.downloads import fetch
 from benchmark_assets.inputs.scan import find
 from benchmark_assets.inputs.sources import named_paths
-from benchmark_assets.readers import archives
-from benchmark_assets.study import Remote
+from benchmark_assets.study.section import Remote
 from benchmark_assets_tests.building import Built, build
 from benchmark_assets_tests.loopback import serving
 from benchmark_assets_tests.reference_files import fasta, packed, residues, tar, write_study

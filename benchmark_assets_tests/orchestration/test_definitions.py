@@ -9,7 +9,7 @@ from benchmark_assets.orchestration.instance import ensure_home
 from benchmark_assets.orchestration.project import build_definitions
 from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.store.folder import Store
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study.file import load_study
 
 SNAPSHOT = Path(__file__).with_name("graph.txt")
 
@@ -45,7 +45,7 @@ def test_telemetry_is_off_whatever_the_folder_is_called(tmp_path, name):
 
 def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
     toy.refresh()
-    monkeypatch.setattr("benchmark_assets.domains.judging.match_greedily", lambda candidates: candidates)
+    monkeypatch.setattr("benchmark_assets.tracks.proteins.calls.judging.match_greedily", lambda candidates: candidates)
     toy.annotate([(f"{letter}0", "PF1", start, start + 99) for letter in "QMY" for start in (11, 21)])
     toy.identities("mouse", []), toy.identities("yeast", [])
     toy.hits([("Q0", "M0", start, 115, 11, 110, 50) for start in (15, 16)])

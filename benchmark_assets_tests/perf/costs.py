@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from benchmark_assets_tests.building import build
-from benchmark_assets_tests.compute.studies import FIELDS, report, trace, write_study
+from benchmark_assets_tests.costs.studies import FIELDS, report, trace, write_study
 
 START = datetime(2025, 1, 1)
 START_MS = 1_735_689_600_000

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark_assets.study import Bootstrap
-from benchmark_assets_tests.domains.population import Population, coverage, declared_worse, near_copies, singles
+from benchmark_assets.study.model import Bootstrap
+from benchmark_assets_tests.tracks.proteins.population import Population, coverage, declared_worse, near_copies, singles
 
 
 def interval_coverage(folder: Path, seed: int) -> str:

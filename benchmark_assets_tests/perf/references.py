@@ -14,7 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.readers.truth import read_truth
+from benchmark_assets.formats.truth.reading import read_truth
 from benchmark_assets_tests import reference_files as files
 from benchmark_assets_tests.building import build
 

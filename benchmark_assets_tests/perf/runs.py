@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 from playwright.sync_api import sync_playwright
 
-from benchmark_assets.baselines import stopwatch
+from benchmark_assets.searches.baselines import stopwatch
 from benchmark_assets_tests.commands import COMMAND
 from benchmark_assets_tests.perf.workload import Workload, write_clusters
 from benchmark_assets_tests.servers import eventually, free_port, is_listening, running

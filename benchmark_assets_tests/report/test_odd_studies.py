@@ -9,7 +9,6 @@ import pytest
 from benchmark_assets.cli.report_command import report
 from benchmark_assets.errors import UsageError
 from benchmark_assets_tests.building import build
-from benchmark_assets_tests.clusters.helpers import PREDICTIONS, TRUTH, write
 from benchmark_assets_tests.report.browsing import (
     PAGES,
     choose,
@@ -20,6 +19,7 @@ from benchmark_assets_tests.report.browsing import (
     visit,
 )
 from benchmark_assets_tests.toy import HIT_COLUMNS, Toy, tsv
+from benchmark_assets_tests.tracks.clusters.helpers import PREDICTIONS, TRUTH, write
 
 MARKUP = "</script><img src=x onerror=alert(1)><!-- {{ 7 }} &amp; <b>é</b>"
 FORMULA = '=HYPERLINK("x","y")'

@@ -10,7 +10,7 @@ import pytest
 from benchmark_assets.errors import BenchmarkError, InputError, UsageError
 from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
 from benchmark_assets.store.folder import Store
-from benchmark_assets.study_file import load_study
+from benchmark_assets.study.file import load_study
 from benchmark_assets_tests.building import Built
 from benchmark_assets_tests.toy import Toy, tsv
 

@@ -9,10 +9,10 @@ import time
 import duckdb
 import pytest
 
-from benchmark_assets.domains import hits
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import Store
+from benchmark_assets.tracks.proteins.calls import hits
 from benchmark_assets_tests.building import Built
 from benchmark_assets_tests.toy import Toy
 

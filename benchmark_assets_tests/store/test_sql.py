@@ -4,9 +4,9 @@ import pyarrow.parquet as pq
 import pytest
 from sqlglot import exp
 
+from benchmark_assets.engine.lineage import column_lineage
+from benchmark_assets.engine.sql import ancestors, models, parsed, run_sql
 from benchmark_assets.steps import STEPS
-from benchmark_assets.store.lineage import column_lineage
-from benchmark_assets.store.sql import ancestors, models, parsed, run_sql
 
 SCHEMAS = {step.name: step.schema for step in STEPS}
 

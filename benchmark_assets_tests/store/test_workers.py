@@ -9,9 +9,9 @@ from contextlib import ExitStack, suppress
 import pyarrow.parquet as pq
 import pytest
 
-from benchmark_assets.domains.calls import build_raw
+from benchmark_assets.engine.workers import open_workers
 from benchmark_assets.errors import BenchmarkError, CheckError
-from benchmark_assets.store.workers import open_workers
+from benchmark_assets.tracks.proteins.calls.calls import build_raw
 from benchmark_assets_tests.commands import command
 from benchmark_assets_tests.servers import eventually, free_port, is_listening, running
 from benchmark_assets_tests.toy import Toy
@@ -98,6 +98,6 @@ def test_run_takes_a_scheduler(scheduler, expected, tmp_path):
 
 
 def test_a_silent_scheduler_gives_a_message(monkeypatch):
-    monkeypatch.setattr("benchmark_assets.store.workers.SCHEDULER_TIMEOUT_S", 0.2)
+    monkeypatch.setattr("benchmark_assets.engine.workers.SCHEDULER_TIMEOUT_S", 0.2)
     with pytest.raises(BenchmarkError, match="No Dask scheduler answers"), open_workers(1, f"127.0.0.1:{free_port()}"):
         pass

@@ -1,1 +1,0 @@
-"""The gene-cluster method: finders' predictions against known clusters."""

@@ -1,1 +1,0 @@
-"""What the searches cost, from Nextflow traces and from the baselines' own records."""

@@ -1,0 +1,1 @@
+"""Compute cost: from traces and timed runs to core-hours and dollars."""

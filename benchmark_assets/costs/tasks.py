@@ -1,0 +1,29 @@
+"""Reading each trace and execution report."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from benchmark_assets.costs.tables import Tasks
+from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.work import Work
+from benchmark_assets.formats.nextflow.report import is_report, read_report
+from benchmark_assets.formats.nextflow.trace import read_trace
+from benchmark_assets.inputs.tables import TraceFiles
+
+
+def plan(planner: Planner) -> Iterator[Task]:
+    for file in planner.files(TraceFiles):
+        yield Task({"file": file.name}, files=[file])
+
+
+def build(work: Work) -> pa.Table:
+    path = work.files[0].path
+    is_html = is_report(path)
+    tasks = read_report(path) if is_html else read_trace(path)
+    return tasks.append_column("is_from_report", pa.repeat(is_html, len(tasks)))
+
+
+STEP = Step(
+    Tasks, "compute", plan, build, lambda study: bool(study.compute.traces), reads=[TraceFiles], survives_refusals=True
+)

@@ -1,0 +1,1 @@
+"""Steps, their graph, SQL models and workers. Knows no track, and nothing of Dagster."""

@@ -1,0 +1,1 @@
+"""Nextflow's traces and execution reports."""

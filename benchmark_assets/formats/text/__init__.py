@@ -1,0 +1,1 @@
+"""Lines, tables, documents and archives, as people save them."""

@@ -1,0 +1,1 @@
+"""Sequences, annotations and structures."""

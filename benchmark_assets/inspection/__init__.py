@@ -1,0 +1,1 @@
+"""Questions about published results: explaining, comparing and verifying them."""

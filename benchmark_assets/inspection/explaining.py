@@ -1,0 +1,28 @@
+"""Finding who answers for a number."""
+
+from collections.abc import Iterator
+
+from benchmark_assets.errors import UsageError, listed, near_match
+from benchmark_assets.explain.explanation import Explanation
+from benchmark_assets.explain.question import Explainer, Question
+from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.registry import tracks_of
+
+
+def explain(snapshot: Snapshot, question: Question) -> Explanation:
+    known: list[str] = []
+    for explainer in _explainers(snapshot):
+        if question.metric in explainer.metrics:
+            return explainer.explain(snapshot, question)
+        known += explainer.metrics
+    hint = near_match(question.metric, known)
+    raise UsageError(f"There is no --metric {question.metric!r}{hint}. The choices are: {listed(known, 80)}.")
+
+
+def _explainers(snapshot: Snapshot) -> Iterator[Explainer]:
+    for track in tracks_of(snapshot.study):
+        yield from track.explainers(snapshot)
+    if "compute" in snapshot.assets:
+        from benchmark_assets.costs.explain import explainer
+
+        yield explainer(snapshot)

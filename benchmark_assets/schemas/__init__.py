@@ -1,1 +1,0 @@
-"""The Pandera model of every table: the one source for checks, UI metadata, column comments and docs."""

@@ -1,0 +1,1 @@
+"""Finding, running and reading searches, for every track that has them."""

@@ -1,0 +1,1 @@
+"""The grouped bootstrap and the rankings, for every track."""

@@ -1,0 +1,92 @@
+"""The bootstrap over groups of paralogues. Draws depend on the seed and the stratum alone, never on the tool."""
+
+from functools import cache, lru_cache
+from statistics import NormalDist
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from benchmark_assets.study.model import Bootstrap
+from benchmark_assets.tracks.proteins.scores.curve import Reals, ratio
+
+MIN_GROUPS = 30
+LEVEL = 0.95
+# A maximum over cutoffs overshoots by n^(-2/3). Resamples carry twice the noise, so they overshoot 2^(2/3) times as far
+# and show only the difference: the value's own overshoot is this multiple of what they show.
+HIDDEN_OPTIMISM = 1 / (2 ** (2 / 3) - 1)
+_NORMAL = NormalDist()
+
+
+def too_few_groups(n_groups: int) -> str | None:
+    if n_groups >= MIN_GROUPS:
+        return None
+    return f"no interval: {n_groups} protein group{'' if n_groups == 1 else 's'}, fewer than {MIN_GROUPS}"
+
+
+@cache
+def use_one_thread() -> None:
+    """The last bits of a matrix product depend on how many threads share it."""
+    ThreadpoolController().limit(limits=1, user_api="blas")
+
+
+def resample_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
+    """How often each group is drawn, a row per resample. Single precision is ample for an interval."""
+    use_one_thread()
+    return _draws(bootstrap, n_groups).astype(np.float32)
+
+
+@lru_cache(maxsize=64)
+def _draws(bootstrap: Bootstrap, n_groups: int) -> np.ndarray:
+    drawn = np.random.default_rng([bootstrap.seed, n_groups]).integers(n_groups, size=(bootstrap.resamples, n_groups))
+    drawn += n_groups * np.arange(bootstrap.resamples)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.uint8)
+
+
+@lru_cache(maxsize=64)
+def half_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
+    """Two rows, each of which keeps one half of the groups."""
+    is_first = np.random.default_rng([bootstrap.seed, n_groups, 2]).permutation(n_groups) % 2 == 0
+    return np.array([is_first, ~is_first], float)
+
+
+def interval(value: float, replicates: Reals, effective_groups: float, is_maximum: bool) -> tuple[float, float]:
+    """The percentile interval, widened for few groups. That of a maximum over cutoffs is moved down by its optimism."""
+    tail = _NORMAL.cdf(-_widened(_NORMAL.inv_cdf((1 + LEVEL) / 2), effective_groups))
+    low, high = np.quantile(replicates, [tail, 1 - tail])
+    optimism = max(0.0, replicates.mean() - value) if is_maximum else 0.0
+    # A tool that is right on no group, or on all, is the same in every resample. Groups this rare may just be absent.
+    unseen = 1 - ((1 - LEVEL) / 2) ** (1 / effective_groups)
+    low = min(low - (1 + HIDDEN_OPTIMISM) * optimism, value, 1 - unseen)
+    high = max(high - optimism, value, unseen)
+    return max(float(low), 0), min(float(high), 1)
+
+
+def gap_margins(values: Reals, replicates: Reals, effective_groups: float) -> Reals:
+    """The half-width of each tool's gap to the first. `replicates` has a row per tool.
+
+    The leader was picked on these data, so the margin is the one that covers every pair of tools at once.
+    """
+    errors = replicates - values[:, None]
+    largest = np.zeros(replicates.shape[1])
+    for row in errors:
+        differences = errors - row
+        largest = np.maximum(largest, ratio(np.abs(differences), _spread(differences)[:, None]).max(0))
+    return _widened(float(np.quantile(largest, LEVEL)), effective_groups) * _spread(errors - errors[0])
+
+
+def effective_groups(group: np.ndarray) -> float:
+    """Kish's effective number of groups, which is lower when a few large families hold most proteins."""
+    sizes = np.bincount(group)
+    return max(3.0, float(sizes.sum() ** 2 / (sizes**2).sum()))
+
+
+def _spread(differences: Reals) -> Reals:
+    # Rounding makes tools with the same scores in every resample exactly equal.
+    return np.asarray(differences.std(1).round(5))
+
+
+def _widened(z: float, n: float) -> float:
+    """Student's quantile in place of the normal one, and n - 1 in place of n in the variance."""
+    from scipy.special import stdtrit
+
+    return float((n / (n - 1)) ** 0.5 * -stdtrit(n - 1, max(_NORMAL.cdf(-z), 1e-15)))

@@ -1,0 +1,1 @@
+"""The benchmarks. Each owns its tables, steps, explanations and pages, and `registry.py` lists them."""

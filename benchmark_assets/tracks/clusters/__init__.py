@@ -1,0 +1,1 @@
+"""Gene-cluster finders, scored against MIBiG."""

@@ -1,0 +1,33 @@
+"""The cluster track's entry in the list of tracks."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from benchmark_assets.tracks.track import Track
+
+if TYPE_CHECKING:
+    from benchmark_assets.engine.step import Step
+    from benchmark_assets.explain.explanation import Section
+    from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.store.snapshot import Snapshot
+
+
+def _steps() -> Sequence["Step"]:
+    from benchmark_assets.tracks.clusters.steps import STEPS
+
+    return STEPS
+
+
+def _explainers(snapshot: "Snapshot") -> Iterable["Explainer"]:
+    from benchmark_assets.tracks.clusters.explain import explainer
+
+    return [explainer(snapshot)]
+
+
+def _leaderboards(snapshot: "Snapshot") -> Iterable["Section"]:
+    from benchmark_assets.tracks.clusters.leaderboard import leaderboards
+
+    return leaderboards(snapshot)
+
+
+TRACK = Track(lambda study: study.clusters is not None, _steps, _explainers, _leaderboards)

@@ -1,0 +1,1 @@
+"""From a search's hits to its calls and their verdicts."""

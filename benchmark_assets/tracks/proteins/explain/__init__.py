@@ -1,0 +1,1 @@
+"""Tracing the protein track's numbers back to their inputs."""

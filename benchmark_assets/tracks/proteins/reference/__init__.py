@@ -1,0 +1,1 @@
+"""The proteins, their true annotations, and the subsets of those."""

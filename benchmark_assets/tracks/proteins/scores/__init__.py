@@ -1,0 +1,1 @@
+"""From verdicts to curves, scores and rankings."""

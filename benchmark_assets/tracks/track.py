@@ -1,0 +1,23 @@
+"""What a track gives the rest of the platform."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchmark_assets.study.model import Study
+
+if TYPE_CHECKING:
+    from benchmark_assets.engine.step import Step
+    from benchmark_assets.explain.explanation import Section
+    from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Track:
+    """Its parts are functions that import what they need, so that a command loads only the part that it uses."""
+
+    is_in: Callable[[Study], bool]
+    steps: Callable[[], Sequence["Step"]]
+    explainers: Callable[["Snapshot"], Iterable["Explainer"]]
+    leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
