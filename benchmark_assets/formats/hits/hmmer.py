@@ -10,25 +10,18 @@ from benchmark_assets.errors import InputError
 from benchmark_assets.formats.text.cells import Column, typed_table
 from benchmark_assets.formats.text.lines import Lines, read_lines
 from benchmark_assets.formats.text.tables import split_fields
+from benchmark_assets.study.layout import Layout
 
-# Fields from 0. `last` makes sure that a row is whole. A sequence search's "hmm" coordinates are on the query.
-_SEQUENCE_SEARCH = {"target": 0, "query": 3, "score": 13, "qstart": 15, "qend": 16, "tstart": 19, "tend": 20}
-_MODEL_SEARCH = {"score": 13, "qstart": 19, "qend": 20}
-_FIELDS = {
-    "phmmer": _SEQUENCE_SEARCH,
-    "jackhmmer": _SEQUENCE_SEARCH,
-    "hmmscan": {"model": 0, "family": 1, "query": 3, **_MODEL_SEARCH},
-    "hmmsearch": {"query": 0, "model": 3, "family": 4, **_MODEL_SEARCH},
-}
-FORMATS = tuple(_FIELDS)
+FORMATS = ("phmmer", "jackhmmer", "hmmscan", "hmmsearch")
 
 
-def read_domain_table(file: Path, program: str, columns: Sequence[Column]) -> Iterator[pa.Table]:
+def read_domain_table(file: Path, layout: Layout, columns: Sequence[Column]) -> Iterator[pa.Table]:
     open_header = None
     for block in read_lines(file):
         open_header = _unclosed_header(block, open_header)
         lines = block.without_comments().without_blanks()
-        cells = split_fields(lines, None, {**_FIELDS[program], "last": 21})
+        cells = split_fields(lines, None, {**layout.hit_format.fields, "last": 21})
+        cells["score"] = cells[layout.score or "bits"]
         if "model" in cells:
             cells["family"] = pc.if_else(pc.equal(cells["family"], b"-"), cells["model"], cells["family"])
         yield typed_table(file, cells, columns, lines.numbers)

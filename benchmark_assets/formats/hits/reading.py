@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from benchmark_assets.errors import InputError
 from benchmark_assets.formats.hits import hmmer
-from benchmark_assets.formats.text.cells import INTEGER, NUMBER, Column, refuse_rows
+from benchmark_assets.formats.hits.columns import BLAST_COLUMNS, EVALUE, score_name, wanted_columns
+from benchmark_assets.formats.text.cells import refuse_rows
 from benchmark_assets.formats.text.intervals import refuse_bad_intervals
 from benchmark_assets.formats.text.tables import (
     MissingColumnsError,
@@ -19,45 +20,22 @@ from benchmark_assets.formats.text.tables import (
     read_headerless,
 )
 from benchmark_assets.formats.truth.interproscan import read_interproscan
-from benchmark_assets.study.layout import DIRECT_FORMATS, Layout
+from benchmark_assets.study.layout import Layout
 
 # Ranked as if they were bits, E-values give scores that look plausible.
 TINY_SCORE = 1e-6
 MAX_TINY_SHARE = 0.01
 
-BLAST_COLUMNS = (
-    *("query", "target", "identity", "length", "mismatches", "gap_opens"),
-    *("qstart", "qend", "tstart", "tend", "evalue", "bits"),
-)
-# Each under our name first, then under those of BLAST and Reseek.
-_HIT = (
-    Column("query", headers=("query", "qseqid", "qaccver")),
-    Column("target", headers=("target", "sseqid", "saccver")),
-    Column("qstart", INTEGER, ("qstart", "qlo")),
-    Column("qend", INTEGER, ("qend", "qhi")),
-    Column("tstart", INTEGER, ("tstart", "sstart", "tlo")),
-    Column("tend", INTEGER, ("tend", "send", "thi")),
-    Column("score", NUMBER, ("score", "bits", "bitscore")),
-)
-# In BLAST's columns, `score` is the raw score.
-_BLAST_HIT = (*_HIT[:-1], Column("score", NUMBER, ("bits", "bitscore", "score")))
-_CALL = (
-    Column("query", headers=("protein",)),
-    Column("family", headers=("family",)),
-    Column("qstart", INTEGER, ("start",)),
-    Column("qend", INTEGER, ("end",)),
-    Column("score", NUMBER, ("score",)),
-)
 _NEEDS_COORDINATES = (
     "A file with no coordinates on the query and the target cannot be scored. If it has them, and a score, "
     "name them with `columns` and `score`"
 )
 
 
-def read_hits(file: Path, layout: Layout) -> Iterator[pa.Table]:
+def read_hits(file: Path, layout: Layout, with_evalue: bool = False) -> Iterator[pa.Table]:
     """Batches of query, qstart, qend, score and line, with target, tstart and tend, or with family. All 1-based."""
     n_rows = n_tiny = 0
-    for batch in _batches(file, layout):
+    for batch in _batches(file, layout, with_evalue):
         n_rows += len(batch)
         scores = batch["score"].to_numpy()
         n_tiny += int(((scores > 0) & (scores < TINY_SCORE)).sum())
@@ -77,17 +55,17 @@ def read_hits(file: Path, layout: Layout) -> Iterator[pa.Table]:
 def is_lower_better(layout: Layout) -> bool:
     if layout.lower_is_better is not None:
         return layout.lower_is_better
-    score = plain(_own_names(layout).get("score", ""))
-    return layout.format == "interproscan" or "evalue" in score or "pvalue" in score
+    score = plain(score_name(layout) or "")
+    return "evalue" in score or "pvalue" in score
 
 
-def _batches(file: Path, layout: Layout) -> Iterator[pa.Table]:
-    columns = _columns(file, layout)
+def _batches(file: Path, layout: Layout, with_evalue: bool) -> Iterator[pa.Table]:
+    columns = wanted_columns(file, layout) + [EVALUE] * with_evalue
     try:
-        if layout.format in hmmer.FORMATS:
-            yield from hmmer.read_domain_table(file, layout.format, columns)
+        if layout.hit_format.syntax == "hmmer":
+            yield from hmmer.read_domain_table(file, layout, columns)
         elif layout.format == "interproscan":
-            named = [replace(column, name=column.headers[0]) for column in columns]
+            named = [replace(column, name=column.headers[0] if column.headers else column.name) for column in columns]
             ours = [*(column.name for column in columns), "line"]
             yield from (batch.rename_columns(ours) for batch in read_interproscan(file, named))
         elif layout.format == "blast":
@@ -106,21 +84,3 @@ def _batches(file: Path, layout: Layout) -> Iterator[pa.Table]:
             remedy = f"These are not BLAST's standard columns. {_NEEDS_COORDINATES}"
             raise InputError(file, error.cause, remedy, error.line) from error
         raise
-
-
-def _own_names(layout: Layout) -> dict[str, str]:
-    names = dict(layout.columns) if isinstance(layout.columns, dict) else {}
-    return names | ({"score": layout.score} if layout.score else {})
-
-
-def _columns(file: Path, layout: Layout) -> list[Column]:
-    own = _own_names(layout)
-    standard = _CALL if layout.format in DIRECT_FORMATS else _BLAST_HIT if layout.format == "blast" else _HIT
-    ours = [column.headers[0] if standard is _CALL else column.name for column in standard]
-    if unknown := own.keys() - ours:
-        cause = f"the study's `columns` has the key {unknown.pop()!r}"
-        raise InputError(file, cause, f"Its keys are our names ({', '.join(ours)}), and its values the file's")
-    return [
-        replace(column, headers=[own[name]]) if name in own else column
-        for name, column in zip(ours, standard, strict=True)
-    ]
