@@ -17,32 +17,32 @@ RECORD = ".benchmark-assets-report.json"
 _RECORD_JSON = TypeAdapter(dict[str, list[str]])
 
 
-def write_site(files: Mapping[str, bytes], folder: Path) -> None:
+def write_site(files: Mapping[str, bytes], folder: Path, record: str = RECORD) -> None:
     """Replaces the site that an earlier call wrote, and leaves every other file alone."""
     if PRIVATE in folder.resolve().parts:
         raise BenchmarkError(f"{folder} belongs to a study's results, which `run` replaces. Use another folder.")
-    recorded = _recorded(folder)
+    recorded = _recorded(folder, record)
     ours = {name: checksums for name, checksums in recorded.items() if _is_unchanged(folder, name, checksums)}
     if foreign := [name for name in files if name not in ours and os.path.lexists(folder / name)]:
         raise _not_ours(folder, foreign)
     written = {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
     # Old and new together at first, so that a call that is stopped halfway can be repeated.
     both = {name: ours.get(name, []) + written.get(name, []) for name in ours | written}
-    write_atomically(folder / RECORD, _RECORD_JSON.dump_json(both))
+    write_atomically(folder / record, _RECORD_JSON.dump_json(both))
     for name, content in files.items():
         write_atomically(folder / name, content)
     for name in ours.keys() - files.keys():
         (folder / name).unlink()
-    write_atomically(folder / RECORD, _RECORD_JSON.dump_json(written))
+    write_atomically(folder / record, _RECORD_JSON.dump_json(written))
 
 
-def _recorded(folder: Path) -> dict[str, list[str]]:
+def _recorded(folder: Path, record: str) -> dict[str, list[str]]:
     try:
-        return _RECORD_JSON.validate_json((folder / RECORD).read_bytes())
+        return _RECORD_JSON.validate_json((folder / record).read_bytes())
     except FileNotFoundError:
         return {}
     except ValidationError as error:
-        raise _not_ours(folder, [RECORD]) from error
+        raise _not_ours(folder, [record]) from error
 
 
 def _is_unchanged(folder: Path, name: str, checksums: list[str]) -> bool:

@@ -1,64 +1,82 @@
-"""The files of a site over one or more experiments. Its templates, styles and scripts are in the folder `site`."""
+"""The frame of the site, which the tracks fill. Its templates, styles and scripts are in the folder `site`."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from pydantic_core import to_json
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from benchmark_assets.errors import UsageError, listed
-from benchmark_assets.report.boards import MAX_CURVES, boards
-from benchmark_assets.report.experiment import Experiment, Row, cited
-from benchmark_assets.report.methods import sizes, worked_example
-from benchmark_assets.report.scopes import scopes
-from benchmark_assets.report.tools import tools
+from benchmark_assets.pages.experiment import Experiment, Row
+from benchmark_assets.pages.page import Covered, Files, Pages
 from benchmark_assets.statistics.resampling import MIN_GROUPS
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.tracks.clusters.result import HEADLINES
+from benchmark_assets.tracks.registry import TRACKS
 
 RESOURCES = Path(__file__).with_suffix("")
-# A stratum with fewer annotations than this is greyed.
-MIN_ANNOTATIONS = 30
-AXES = {"length": "Length", "identity": "Identity", "plddt": "pLDDT", "feature_type": "Feature type"}
 
-Files = dict[str, bytes]
+
+@dataclass(frozen=True)
+class Part:
+    """One track's part of a site."""
+
+    pages: Pages
+    experiments: list[Experiment]
+    context: Row
+
+    @property
+    def covered(self) -> dict[str, dict[str, Covered]]:
+        """By tool and experiment."""
+        found: dict[str, dict[str, Covered]] = {}
+        for experiment in self.experiments:
+            for tool, covered in self.pages.covered(experiment).items():
+                found.setdefault(tool, {})[experiment.name] = covered
+        return dict(sorted(found.items()))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A page, ready to be filled in."""
+
+    title: str
+    template: str
+    context: Row
 
 
 def site_files(snapshots: Sequence[Snapshot], folder: Path) -> Files:
     """By their path in the site, which is to stand in this folder."""
     _require_distinct_names(snapshots)
     experiments = [Experiment(snapshot) for snapshot in snapshots]
-    with_domains = [experiment for experiment in experiments if experiment.study.has_domains]
-    with_clusters = [experiment for experiment in experiments if experiment.study.clusters]
-    pages = ["leaderboard", "plots", "tools"] * bool(with_domains) + ["clusters"] * bool(with_clusters)
-    pages += ["coverage", "methods"]
-    addresses = {page: f"{page}.html" for page in pages} | {pages[0]: "index.html"}
-
-    files = {f"static/{path.name}": path.read_bytes() for path in sorted((RESOURCES / "static").iterdir())}
+    files = Files(_static(RESOURCES, "static"))
     files["static/plotly.min.js"] = _plotly()
-    index = [_index(experiment, files) for experiment in with_domains]
-    context = {
+    parts, sheets = [], {}
+    for track in TRACKS:
+        if members := [experiment for experiment in experiments if track.is_in(experiment.study)]:
+            pages = track.pages()
+            files |= _static(pages.folder, f"static/{pages.name}")
+            parts.append(Part(pages, members, pages.context(members, files) | {"experiments": members}))
+            sheets |= _sheets(parts[-1], files)
+    for name in ("coverage", "methods"):
+        sheets[name] = Sheet(name.title(), f"{name}.html", {"experiments": experiments, "parts": parts})
+
+    addresses = {name: f"{name}.html" for name in sheets} | {next(iter(sheets)): "index.html"}
+    templates = _templates(parts)
+    templates.globals |= {
+        "site_name": experiments[0].name if len(experiments) == 1 else f"{len(experiments)} experiments",
+        "has_several": len(experiments) > 1,
         "addresses": addresses,
-        "experiments": experiments,
-        # Relative, so that the site names no more of the user's folders than it must.
+        "titles": {name: sheet.title for name, sheet in sheets.items()},
         "outs": [(each.study.name, os.path.relpath(each.store.out, folder)) for each in snapshots],
-        "with_domains": with_domains,
-        "with_clusters": with_clusters,
-        "tools": {experiment.name: tools(experiment) for experiment in experiments},
-        "scopes": {experiment.name: scopes(experiment) for experiment in experiments},
-        "site": {"experiments": index, "axes": AXES, "min_annotations": MIN_ANNOTATIONS, "max_curves": MAX_CURVES},
-        "headlines": HEADLINES,
         "min_groups": MIN_GROUPS,
-        "sizes": sizes,
-        "worked_example": worked_example,
+        "part_of": lambda part, name, **more: templates.get_template(f"{part.pages.name}/{name}").render(
+            part.context, **more
+        ),
     }
-    templates = _templates()
-    for page, address in addresses.items():
-        files[address] = templates.get_template(f"{page}.html").render(context, page=page).encode()
+    for name, sheet in sheets.items():
+        files[addresses[name]] = templates.get_template(sheet.template).render(sheet.context, page=name).encode()
     return files
 
 
@@ -72,36 +90,21 @@ def _require_distinct_names(snapshots: Sequence[Snapshot]) -> None:
         )
 
 
-def _index(experiment: Experiment, files: Files) -> Row:
-    """What a page knows of an experiment before it loads a board. The boards are added to `files`."""
-    study = experiment.study
+def _sheets(part: Part, files: Files) -> dict[str, Sheet]:
+    """A page that none of the experiments has is left out."""
     return {
-        "name": study.name,
-        "truth_sets": [{"name": name, "release": truth.release} for name, truth in study.truth_sets.items()],
-        "relatives": [{"name": name, "mya": relative.mya} for name, relative in study.relatives.items()],
-        "prices": study.compute.prices.model_dump(),
-        "costs": experiment.costs,
-        "tools": sorted({entry.tool for entry in study.searches}),
-        "baselines": [entry.tool for entry in study.searches if entry.run],
-        "traces": cited(experiment.snapshot.inputs(experiment.snapshot.shards("trace_files"))),
-        "boards": [
-            {
-                "truth_set": board.truth_set,
-                "relative": board.relative,
-                "scores": _add_data(files, board.scores),
-                "curves": _add_data(files, board.curves),
-            }
-            for board in boards(experiment)
-        ],
+        page.name: Sheet(
+            page.title,
+            f"{part.pages.name}/{page.name}.html",
+            part.context | {"experiments": members} | page.context(members, files),
+        )
+        for page in part.pages.pages
+        if (members := list(filter(page.is_in, part.experiments)))
     }
 
 
-def _add_data(files: Files, data: Row) -> str:
-    """A script, as a page on file:// may fetch nothing else. Named by content, so that no cache serves an old one."""
-    script = b"document.currentScript.data = %b;\n" % to_json(data, ensure_ascii=True)
-    name = f"data/{hashlib.sha256(script).hexdigest()[:16]}.js"
-    files[name] = script
-    return name
+def _static(resources: Path, folder: str) -> dict[str, bytes]:
+    return {f"{folder}/{path.name}": path.read_bytes() for path in sorted(resources.glob("static/*"))}
 
 
 def _plotly() -> bytes:
@@ -111,9 +114,10 @@ def _plotly() -> bytes:
     return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_bytes()
 
 
-def _templates() -> Environment:
+def _templates(parts: Sequence[Part]) -> Environment:
+    tracks = PrefixLoader({part.pages.name: FileSystemLoader(part.pages.folder / "templates") for part in parts})
     templates = Environment(
-        loader=FileSystemLoader(RESOURCES / "templates"),
+        loader=ChoiceLoader([FileSystemLoader(RESOURCES / "templates"), tracks]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

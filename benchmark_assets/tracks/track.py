@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.pages.page import Pages
     from benchmark_assets.store.snapshot import Snapshot
 
 
@@ -21,3 +22,4 @@ class Track:
     steps: Callable[[], Sequence["Step"]]
     explainers: Callable[["Snapshot"], Iterable["Explainer"]]
     leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
+    pages: Callable[[], "Pages"]

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from benchmark_assets.errors import BenchmarkError
+from benchmark_assets.pages.experiment import shown_name
 from benchmark_assets.report import folder
-from benchmark_assets.report.experiment import shown_name
 from benchmark_assets.report.folder import RECORD, write_site
 from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import PRIVATE

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.pages.page import Pages
     from benchmark_assets.store.snapshot import Snapshot
 
 
@@ -30,4 +31,10 @@ def _leaderboards(snapshot: "Snapshot") -> Iterable["Section"]:
     return leaderboards(snapshot)
 
 
-TRACK = Track(lambda study: study.clusters is not None, _steps, _explainers, _leaderboards)
+def _pages() -> "Pages":
+    from benchmark_assets.tracks.clusters.pages.site import PAGES
+
+    return PAGES
+
+
+TRACK = Track(lambda study: study.clusters is not None, _steps, _explainers, _leaderboards, _pages)

@@ -33,6 +33,14 @@ const COSTS = {
   },
 };
 
+const PRICES = {cpu_hour: "$ per core-hour", gpu_hour: "$ per GPU-hour"};
+
+// The reader's prices. There are fields for them only where something has a price.
+function choosePrices(choose, {costs, prices}) {
+  if (costs.every((cost) => cost.cost_usd_est === null)) return prices;
+  return Object.fromEntries(Object.entries(PRICES).map(([name, title]) => [name, choose.amount(name, title, prices[name])]));
+}
+
 function searchCost(experiment, tool, setting) {
   const key = (...names) => JSON.stringify(names);
   experiment.costOf ??= new Map(experiment.costs.map((cost) => [key(cost.stage, cost.tool, cost.setting), cost]));

@@ -26,6 +26,19 @@ const range = (low, high) => [low, high].map(fraction).join(low < 0 ? " to " : "
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const distinct = (values) => [...new Set(values)];
 
+const loading = new Map();
+
+// What Python's `Files.add_data` wrote.
+function loadData(src) {
+  if (!loading.has(src)) {
+    loading.set(src, new Promise((resolve, reject) => {
+      const onerror = () => reject(new Error(`${src} is missing. Reload the page, or copy the report's whole folder.`));
+      document.head.append(h("script", {src, onload: ({target}) => resolve(target.data), onerror}));
+    }));
+  }
+  return loading.get(src);
+}
+
 function saveCsv(name, rows) {
   const field = (value) => {
     if (typeof value !== "string") return value ?? "";

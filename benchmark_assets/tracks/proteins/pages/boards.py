@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from benchmark_assets.report.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
 from benchmark_assets.store.records import Shard
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.reference.strata import stratum_order

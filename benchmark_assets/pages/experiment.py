@@ -38,6 +38,10 @@ class Experiment:
         """A table that has a column of messages, which may name files."""
         return [row | {message: row[message] and self.public(row[message])} for row in self.snapshot.rows(asset)]
 
+    def sizes(self, asset: str, *labels: str) -> dict[tuple[str | None, ...], int]:
+        """The rows of a table, by these labels of its shards."""
+        return {tuple(shard.labels[name] for name in labels): shard.rows for shard in self.snapshot.shards(asset)}
+
     def public(self, message: str) -> str:
         """The message with every input in it named as the site cites it."""
         if "/" in message:

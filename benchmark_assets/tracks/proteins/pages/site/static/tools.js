@@ -2,7 +2,7 @@
 "use strict";
 
 function costTable(experiment, costs) {
-  const prices = askedPrices(experiment);
+  const prices = experiment.prices;
   const metrics = Object.keys(COSTS).filter((name) => name !== "gpu_hours" || costs.some((cost) => cost[name] !== null));
   const cell = (cost, metric) => (cost.stage === "build" && COSTS[metric].unit
     ? h("td", {})
@@ -25,4 +25,3 @@ for (const place of document.querySelectorAll("[data-tool]")) {
   if (costs.length) place.append(costTable(experiment, costs), ...notes.map((note) => h("p.caption", {}, note)));
   else place.append(h("p.caption", {}, "No cost is recorded."));
 }
-for (const link of document.querySelectorAll("nav a")) link.hash = location.hash;

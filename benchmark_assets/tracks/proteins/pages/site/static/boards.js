@@ -1,4 +1,4 @@
-// The scores of one truth set and relative, as report/boards.py packs them.
+// The scores of one truth set and relative, as boards.py packs them.
 "use strict";
 
 const METRICS = {
@@ -39,18 +39,6 @@ function unpack(base64, Type) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return new Type(bytes.buffer);
-}
-
-const loading = new Map();
-
-function loadData(src) {
-  if (!loading.has(src)) {
-    loading.set(src, new Promise((resolve, reject) => {
-      const onerror = () => reject(new Error(`${src} is missing. Reload the page, or copy the report's whole folder.`));
-      document.head.append(h("script", {src, onload: ({target}) => resolve(target.data), onerror}));
-    }));
-  }
-  return loading.get(src);
 }
 
 // Null when the study has no tool of that kind. A relative of null stands for the direct tools.

@@ -1,13 +1,6 @@
 """The study's own numbers, for the methods page."""
 
-from collections.abc import Sequence
-
-from benchmark_assets.report.experiment import Experiment, Row
-
-
-def sizes(experiment: Experiment, asset: str, labels: Sequence[str]) -> dict[tuple[str | None, ...], int]:
-    """The rows of a table, by these labels of its shards."""
-    return {tuple(shard.labels[name] for name in labels): shard.rows for shard in experiment.snapshot.shards(asset)}
+from benchmark_assets.pages.experiment import Experiment, Row
 
 
 def worked_example(experiment: Experiment) -> Row | None:

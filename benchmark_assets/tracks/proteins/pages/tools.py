@@ -3,16 +3,9 @@
 from dataclasses import dataclass
 from operator import itemgetter
 
-from benchmark_assets.report.experiment import Experiment, Row, grouped, shown_name
+from benchmark_assets.pages.experiment import Experiment, Row, grouped, shown_name
+from benchmark_assets.pages.page import Covered
 from benchmark_assets.study.search import Search
-
-
-@dataclass(frozen=True)
-class Covered:
-    """How much of what could have been scored was."""
-
-    scored: int
-    possible: int
 
 
 @dataclass(frozen=True)

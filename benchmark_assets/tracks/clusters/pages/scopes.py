@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from benchmark_assets.report.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
 from benchmark_assets.tracks.clusters.result import HEADLINES
 
 MAX_SWEEP_POINTS = 200

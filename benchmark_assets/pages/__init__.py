@@ -1,0 +1,1 @@
+"""What a track builds its pages of the site from. `report` puts them together."""

@@ -1,0 +1,60 @@
+"""What a track gives the site."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from benchmark_assets.pages.experiment import Experiment, Row
+
+
+class Files(dict[str, bytes]):
+    """The files of a site, by their path in it."""
+
+    def add_data(self, data: Row) -> str:
+        """Returns the address from which a page's `loadData` gets it.
+
+        It is a script, as a page on file:// may fetch nothing else, and named by content, so that no cache is stale.
+        """
+        script = b"document.currentScript.data = %b;\n" % to_json(data, ensure_ascii=True)
+        name = f"data/{hashlib.sha256(script).hexdigest()[:16]}.js"
+        self[name] = script
+        return name
+
+
+Context = Callable[[Sequence[Experiment], Files], Row]
+
+
+@dataclass(frozen=True)
+class Covered:
+    """How much of what could have been scored was."""
+
+    scored: int
+    possible: int
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # Of its template, and of its address.
+    title: str
+    context: Context = lambda experiments, files: {}  # What its template needs, beyond its track's context.
+    is_in: Callable[[Experiment], bool] = lambda experiment: True
+
+
+@dataclass(frozen=True)
+class Pages:
+    """A track's pages, and its parts of Coverage and Methods.
+
+    `folder/templates` holds one template for each page, `coverage.html`, which is filled in for each `experiment`, and
+    `methods.html`. In each, `experiments` are those that have the track, or the page. `folder/static` is published as
+    `static/NAME`, and templates include each other as `NAME/template.html`.
+    """
+
+    name: str
+    title: str
+    folder: Path
+    pages: Sequence[Page]
+    context: Context  # What all of its templates get.
+    covered: Callable[[Experiment], Mapping[str, Covered]]  # By tool.

@@ -1,0 +1,1 @@
+"""The cluster track's pages of the site."""

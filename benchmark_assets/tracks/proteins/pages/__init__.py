@@ -1,0 +1,1 @@
+"""The protein track's pages of the site."""
