@@ -10,6 +10,7 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from benchmark_assets.errors import UsageError, listed
+from benchmark_assets.figures.script import figure_script
 from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Covered, Files, Pages
 from benchmark_assets.statistics.resampling import MIN_GROUPS
@@ -52,6 +53,7 @@ def site_files(snapshots: Sequence[Snapshot], folder: Path) -> Files:
     experiments = [Experiment(snapshot) for snapshot in snapshots]
     files = Files(_static(RESOURCES, "static"))
     files["static/plotly.min.js"] = _plotly()
+    files["static/figures.js"] = figure_script()
     parts, sheets = [], {}
     for track in TRACKS:
         if members := [experiment for experiment in experiments if track.is_in(experiment.study)]:

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.pages.experiment import Experiment
     from benchmark_assets.pages.page import Pages
+    from benchmark_assets.paper.parts import Paper, Selection
     from benchmark_assets.store.snapshot import Snapshot
 
 
@@ -23,3 +25,4 @@ class Track:
     explainers: Callable[["Snapshot"], Iterable["Explainer"]]
     leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
     pages: Callable[[], "Pages"]
+    paper: Callable[["Experiment", "Selection"], "Paper"] | None = None  # For the export.
