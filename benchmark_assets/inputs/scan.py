@@ -9,9 +9,10 @@ from pathlib import Path
 from benchmark_assets.errors import BenchmarkError, InputError, UsageError
 from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs.patterns import Pattern
-from benchmark_assets.inputs.sources import Named, named_paths, remotes
+from benchmark_assets.inputs.sources import named_paths, remotes
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import InputFile, Labels
+from benchmark_assets.study.input_paths import InputPaths
 from benchmark_assets.study.model import Study
 from benchmark_assets.study.section import Remote
 
@@ -55,7 +56,7 @@ def input_file(store: Store, name: str, path: Path, labels: Labels) -> InputFile
     return InputFile(name, path, sha256, int(signature.partition(":")[0]), signature, labels)
 
 
-def find(study: Study, store: Store, named: Named, previous: Sequence[InputFile] = ()) -> Iterator[Found]:
+def find(study: Study, store: Store, named: InputPaths, previous: Sequence[InputFile] = ()) -> Iterator[Found]:
     """What is on disk now. It never uses the network: a download is found once `fetch` has brought it."""
     for location in named.paths:
         if isinstance(location, Remote):
@@ -77,7 +78,7 @@ def fetch(study: Study, store: Store, source: str | None = None) -> None:
     downloads.look_again(kept, store.downloads)
 
 
-def _local(study: Study, named: Named, pattern: Pattern, previous: Sequence[InputFile]) -> Iterator[Found]:
+def _local(study: Study, named: InputPaths, pattern: Pattern, previous: Sequence[InputFile]) -> Iterator[Found]:
     folder = study.file.parent
     if extra := pattern.placeholders - {key for key in named.labels if key == "setting" or named.is_per_relative}:
         raise _invalid(study, named, f"{{{extra.pop()}}} has no meaning in {pattern.text!r}. Remove it")
@@ -104,14 +105,14 @@ def _local(study: Study, named: Named, pattern: Pattern, previous: Sequence[Inpu
     yield from found
 
 
-def _expanded(folder: Path, name: str, named: Named) -> list[str]:
+def _expanded(folder: Path, name: str, named: InputPaths) -> list[str]:
     if not (folder / name).is_dir():
         return [name]
     inside = sorted(path for wanted in named.in_folders for path in (folder / name).rglob(wanted))
     return [str(name / path.relative_to(folder / name)) for path in inside if not path.name.startswith(".")]
 
 
-def _labels(study: Study, named: Named, captured: dict[str, str]) -> Labels:
+def _labels(study: Study, named: InputPaths, captured: dict[str, str]) -> Labels:
     labels = {**named.labels, **captured}
     if named.is_per_relative and not labels["relative"]:
         if len(study.relatives) != 1:
@@ -127,5 +128,5 @@ def _is_growing(path: Path, store: Store, settle_seconds: float) -> bool:
     return abs(time.time() - path.stat().st_ctime) < settle_seconds
 
 
-def _invalid(study: Study, named: Named, problem: str) -> UsageError:
+def _invalid(study: Study, named: InputPaths, problem: str) -> UsageError:
     return UsageError(f"{study.file} ({named.key}): {problem}.")

@@ -1,8 +1,9 @@
 """The study as a whole."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from cronsim import CronSim, CronSimError
 from pydantic import (
@@ -13,9 +14,14 @@ from pydantic import (
 
 from benchmark_assets.study.clusters import Clusters
 from benchmark_assets.study.compute import Compute
+from benchmark_assets.study.homology import Homology
+from benchmark_assets.study.input_paths import InputPaths, search_paths
 from benchmark_assets.study.reference import Queries, Relative, TruthSet
 from benchmark_assets.study.search import Search
 from benchmark_assets.study.section import Amount, Name, Paths, Section, require_declared, short_for
+
+# The tracks that have a section of their own. The protein track's keys stand at the top of the study.
+_TRACK_KEYS = ("clusters", "homology")
 
 
 def _cron(schedule: str) -> str:
@@ -43,6 +49,7 @@ class Study(Section):
     searches: list[Search] = []
     bootstrap: Bootstrap = Bootstrap()
     compute: Compute = Compute()
+    homology: Homology | None = None
     clusters: Clusters | None = None
     schedule: Annotated[str, AfterValidator(_cron)] = "0 3 * * *"
     settle_seconds: Amount = 60
@@ -50,10 +57,11 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        if self.queries or self.truth_sets or self.searches or not self.clusters:
+        if self.queries or self.truth_sets or self.searches or not self._track_sections:
             for key in ("queries", "truth_sets", "searches"):
                 if not getattr(self, key):
-                    raise ValueError(f"`{key}` is missing: a study has queries, truth_sets and searches, or clusters")
+                    others = " or ".join(_TRACK_KEYS)
+                    raise ValueError(f"`{key}` is missing: a study has queries, truth_sets and searches, or {others}")
         domain_sets = [name for name, truth in self.truth_sets.items() if truth.kind == "domains"]
         for name, truth in self.truth_sets.items():
             if (truth.kind == "features") != bool(truth.reachable_via):
@@ -78,4 +86,62 @@ class Study(Section):
 
     @property
     def has_baselines(self) -> bool:
-        return any(search.run for search in self.searches)
+        return any(search.run for search in self.all_searches)
+
+    @property
+    def searches_by_track(self) -> dict[str | None, list[Search]]:
+        """By the key of their track's section, which is None for the protein track."""
+        sections = {None: self, **self._track_sections}
+        return {track: section.searches for track, section in sections.items() if hasattr(section, "searches")}
+
+    @property
+    def all_searches(self) -> list[Search]:
+        """A file's `entry` label is its search's place in this list."""
+        return [search for searches in self.searches_by_track.values() for search in searches]
+
+    def input_paths(self) -> Iterator[InputPaths]:
+        yield from self._reference_paths()
+        first_entry = 0
+        for track, searches in self.searches_by_track.items():
+            yield from search_paths(searches, track, first_entry)
+            first_entry += len(searches)
+        if self.compute.traces:
+            yield InputPaths("trace_files", "compute.traces", self.compute.traces, {})
+        for section in self._track_sections.values():
+            yield from cluster_paths(section) if section is self.clusters else section.input_paths()
+
+    @property
+    def _track_sections(self) -> dict[str, Any]:
+        return {key: section for key in _TRACK_KEYS if (section := getattr(self, key))}
+
+    def _reference_paths(self) -> Iterator[InputPaths]:
+        if self.queries:
+            yield InputPaths("fasta_files", "queries", self.queries.proteome, {"role": "proteome", "relative": None})
+            if self.queries.accessions:
+                yield InputPaths("fasta_files", "queries.accessions", self.queries.accessions, {"role": "accessions"})
+        for name, relative in self.relatives.items():
+            labels = {"role": "proteome", "relative": name}
+            yield InputPaths("fasta_files", f"relatives.{name}", relative.proteome, labels)
+        for name, truth in self.truth_sets.items():
+            for file in truth.files:
+                labels = {"truth_set": name, "format": file.format}
+                yield InputPaths("truth_files", f"truth_sets.{name}", file.path, labels)
+        if self.plddt:
+            models = ("*.pdb", "*.pdb.gz", "*.cif", "*.cif.gz", "*.tar")
+            yield InputPaths("plddt_files", "plddt", self.plddt, {}, in_folders=models)
+        if self.identity:
+            yield InputPaths("identity_files", "identity", self.identity, {"relative": None}, is_per_relative=True)
+
+
+def cluster_paths(clusters: Clusters) -> Iterator[InputPaths]:
+    source, truth = "cluster_reference_files", clusters.truth
+    yield InputPaths(source, "clusters.truth", truth.path, {"role": "truth"}, in_folders=("*.json",))
+    if truth.record_lengths:
+        yield InputPaths(source, "clusters.truth.record_lengths", truth.record_lengths, {"role": "record_lengths"})
+    if clusters.aliases:
+        yield InputPaths(source, "clusters.aliases", clusters.aliases, {"role": "aliases"})
+    for name, paths in clusters.scopes.items():
+        yield InputPaths(source, f"clusters.scopes.{name}", paths, {"role": "scope", "scope": name})
+    for index, entry in enumerate(clusters.predictions):
+        labels = {"tool": entry.tool, "format": entry.format, "entry": str(index)}
+        yield InputPaths("prediction_files", f"clusters.predictions.{index} ({entry.tool})", entry.path, labels)
