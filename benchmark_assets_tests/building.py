@@ -17,7 +17,8 @@ class Built:
 
     def materialize(self, asset, **options):
         with self.run.store.locked():
-            return materialize(self.run, self.run.graph.steps[asset], **options)
+            (manifest,) = materialize(self.run, self.run.graph.steps[asset], selected=[asset], **options)
+            return manifest
 
     def rebuild_with(self, asset, build):
         """Materializes an asset with another function in place of its own."""
@@ -42,5 +43,5 @@ def build(study_file, out, *assets, **run_options):
     with built.run.store.locked():
         for step in graph:
             if step.name in needed:
-                built.materialize(step.name)
+                materialize(built.run, step)
     return built

@@ -11,7 +11,9 @@ import pyarrow as pa
 
 from benchmark_assets.costs.repeats import Execution, find_executions
 from benchmark_assets.costs.tables import Executions, Tasks
-from benchmark_assets.engine.step import Check, Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.searches.baselines.tables import STAGES, BaselineRuns
@@ -103,11 +105,9 @@ def _warn_of_unmatched(work: Work, rows: Sequence[Row]) -> None:
 
 
 STEP = Step(
-    Executions,
+    [Asset(Executions, reads=[Tasks, BaselineRuns], checks=[ALL_RECORDS, HAVE_RULES, REPEATS_CERTAIN])],
     "compute",
     plan,
     build,
     lambda study: study.has_baselines or bool(study.compute.traces),
-    reads=[Tasks, BaselineRuns],
-    checks=[ALL_RECORDS, HAVE_RULES, REPEATS_CERTAIN],
 )

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from benchmark_assets.costs.tables import Tasks
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.formats.nextflow.report import is_report, read_report
 from benchmark_assets.formats.nextflow.trace import read_trace
@@ -25,5 +27,10 @@ def build(work: Work) -> pa.Table:
 
 
 STEP = Step(
-    Tasks, "compute", plan, build, lambda study: bool(study.compute.traces), reads=[TraceFiles], survives_refusals=True
+    [Asset(Tasks, reads=[TraceFiles])],
+    "compute",
+    plan,
+    build,
+    lambda study: bool(study.compute.traces),
+    survives_refusals=True,
 )

@@ -7,7 +7,9 @@ from typing import Any
 import pyarrow as pa
 
 from benchmark_assets.costs.tables import Compute, CostBases, Executions, Tasks
-from benchmark_assets.engine.step import Check, Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.study.search import DEFAULT_SETTING
@@ -72,21 +74,17 @@ def build_compute(work: Work) -> pa.Table:
 
 STEPS = [
     Step(
-        CostBases,
+        [Asset(CostBases, reads=[Executions, Hits, Proteins, Tasks])],
         "compute",
         plan_bases,
         build_bases,
         lambda study: study.has_domains,
-        reads=[Executions, Hits, Proteins, Tasks],
     ),
     Step(
-        Compute,
+        [Asset(Compute, models=["compute"], checks=[ADD_UP], storage=Storage.PUBLISHED)],
         "compute",
         plan_compute,
         build_compute,
         lambda study: study.has_domains,
-        models=["compute"],
-        checks=[ADD_UP],
-        published_as="compute.parquet",
     ),
 ]

@@ -3,7 +3,8 @@
 from typing import Any
 
 from benchmark_assets.engine.chain import unbroken_chain
-from benchmark_assets.engine.step import Planner, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.store.snapshot import Snapshot
 

@@ -22,9 +22,9 @@ class HeadStart:
 
     def __init__(self, run: Run) -> None:
         self.run, self.store = run, run.store
-        self._started: dict[str, Future[Manifest]] = {}
+        self._started: dict[str, Future[list[Manifest]]] = {}
 
-    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> Manifest:
+    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> list[Manifest]:
         if step.name in self._started:
             return self._started[step.name].result()
         wait(self._started.values())
@@ -39,9 +39,9 @@ class HeadStart:
                 raise CancelledError
             self.run.progress(asset, done, total)
 
-        def after_its_dependencies(step: Step) -> Manifest:
-            for name in self.run.graph.dependencies(step):
-                self._started[name].result()
+        def after_its_dependencies(step: Step) -> list[Manifest]:
+            for name in self.run.graph.inputs(step):
+                self._started[self.run.graph.steps[name].name].result()
             return materialize(replace(self.run, progress=progress), step)
 
         sys.setswitchinterval(SWITCH_INTERVAL_S)
@@ -57,4 +57,4 @@ class HeadStart:
 
 def _may_start_early(step: Step) -> bool:
     """What is timed must not share the machine with Dagster's start-up. What is published must be in its history."""
-    return not (step.is_timed or step.publishes)
+    return step.name not in ("baseline_runs", "provenance")

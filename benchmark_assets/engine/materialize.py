@@ -1,24 +1,28 @@
 """Bringing one asset up to date: plan its shards, reuse those that exist, build the rest."""
 
 import errno
-from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import as_completed, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import duckdb
 from pydantic import ValidationError
 
-from benchmark_assets.engine.building import RECORD, SHARD_JSON, Job, build_shard
+from benchmark_assets.engine.building import BUILT_JSON, RECORD, Built, Job, build_shards
 from benchmark_assets.engine.chain import unbroken_chain
 from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.sql import OFFLINE, DuckDBSettings
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.step import Makes, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.workers import Workers
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.generations import publish
-from benchmark_assets.store.records import Manifest, Shard, describe, digest
+from benchmark_assets.store.records import FORMAT_VERSION, Labels, Manifest, Shard, describe, digest
 
 Progress = Callable[[str, int, int], None]
 
@@ -41,65 +45,91 @@ class Run:
     progress: Progress = no_progress
 
 
-def materialize(run: Run, step: Step, only: Collection[str] = (), force: bool = False) -> Manifest:
-    """`only` limits new work to the shards that have one of these labels. `force` rebuilds what is cached."""
+def materialize(
+    run: Run, step: Step[Any], only: Collection[str] = (), force: bool = False, selected: Collection[str] = ()
+) -> list[Manifest]:
+    """The manifests of the step's assets, or of those `selected`, which alone are recorded.
+
+    `only` limits new work to the shards that have one of these labels. `force` rebuilds what is cached.
+    """
     with plain_failures(run, step.name):
-        upstream = {name: _required(run.store, name, step) for name in run.graph.dependencies(step)}
-        tasks = list(step.plan(Planner(run.graph, run.store, upstream, run.settle_seconds)))
-        manifest = Manifest(
-            asset=step.name,
-            description=step.schema.description(),
-            columns={field.name: str(field.type) for field in step.schema.arrow_schema()},
-            code_version=run.graph.code_versions[step.name],
-            study_version=run.graph.study_version,
-            upstream={name: manifest.version for name, manifest in upstream.items()},
-            run_id=run.run_id,
-            shards=tuple(map_shards(run, step, tasks, only, force)),
-        )
-        run.store.save(manifest)
-        if step.publishes:
-            publish(run.store, [*unbroken_chain(run.graph, run.store, step.name), manifest])
-    return manifest
+        manifests = {name: _required(run.store, name, step) for name in run.graph.inputs(step)}
+        tasks = list(step.plan(Planner(run.graph, run.store, dict(manifests), run.settle_seconds)))
+        built = _shards(run, step, tasks, only, force)
+        for at, asset in enumerate(step.assets):
+            dependencies = run.graph.dependencies(asset.name)
+            manifests[asset.name] = Manifest(
+                asset=asset.name,
+                description=asset.table.description(),
+                columns={field.name: str(field.type) for field in asset.table.arrow_schema()},
+                code_version=run.graph.code_versions[asset.name],
+                study_version=run.graph.study_version,
+                upstream={name: manifests[name].version for name in dependencies},
+                run_id=run.run_id,
+                shards=tuple(
+                    _traced(shards, at, task, dependencies) for task, shards in zip(tasks, built, strict=True)
+                ),
+                format=FORMAT_VERSION,
+            )
+        recorded = [manifests[asset.name] for asset in step.assets if not selected or asset.name in selected]
+        for manifest in recorded:
+            run.store.save(manifest)
+        if step.makes is Makes.PUBLICATION:
+            publish(run.store, [*unbroken_chain(run.graph, run.store, step.name), *recorded])
+    return recorded
 
 
-def map_shards(run: Run, step: Step, tasks: Sequence[Task], only: Collection[str], force: bool) -> list[Shard]:
+def _shards(run: Run, step: Step[Any], tasks: Sequence[Task[Any]], only: Collection[str], force: bool) -> Built:
     cache = _Cache(run.store, step.name)
-    shards: dict[int, Shard] = {}
-    missing: dict[int, str] = {}
+    shards: dict[int, list[Shard]] = {}
+    batches: dict[Any, list[int]] = defaultdict(list)
     for index, task in enumerate(tasks):
-        key = _key(run.graph.code_versions[step.name], task)
-        is_chosen = not only or not task.labels or any(label in only for label in task.labels.values())
         if task.not_run:
-            shards[index] = Shard(task.labels, "not_run", task.not_run)
-        elif not (force and is_chosen) and (cached := cache.find(key)):
-            shards[index] = cached
-        elif is_chosen:
-            _require_intact(run.store, task)
-            missing[index] = key
+            shards[index] = [Shard(task.labels, "not_run", task.not_run)] * len(step.assets)
         else:
-            shards[index] = Shard(task.labels, "pending", "left out by the run's `only` setting")
+            batches[index if task.batch is None else ("batch", task.batch)].append(index)
+    missing: dict[str, list[int]] = {}
+    for batch in batches.values():
+        key = digest(run.graph.code_versions[step.name], [tasks[index].content for index in batch])
+        is_chosen = not only or any(_has_one_of(tasks[index].labels, only) for index in batch)
+        if not (force and is_chosen) and (cached := cache.find(key)):
+            shards.update(zip(batch, cached, strict=True))
+        elif is_chosen:
+            missing[key] = batch
+        else:
+            reason = "left out by the run's `only` setting"
+            shards |= {index: [Shard(tasks[index].labels, "pending", reason)] * len(step.assets) for index in batch}
 
+    _require_intact(run.store, (tasks[index] for batch in missing.values() for index in batch))
     threads = max(1, run.workers.cores // max(1, len(missing)))
-    jobs = {
-        index: Job(_portable(step), tasks[index], key, run.store, run.run_id, run.duckdb_settings, threads)
-        for index, key in missing.items()
-    }
-    run.progress(step.name, len(shards), len(tasks))
-    with closing(_built(run, step, jobs)) as built:
-        for index, shard in built:
-            shards[index] = shard
-            for name, sha256 in shard.checksums.items():
-                run.store.checksums.remember(f"{run.store.shards}/{shard.folder}/{name}", sha256)
-            run.progress(step.name, len(shards), len(tasks))
-    return [
-        replace(
-            shards[index],
-            facts={**shards[index].facts, **task.facts},
-            inputs=tuple(task.files),
-            parents=tuple(shard.folder for used in task.uses for shard in used),
+    jobs = [
+        Job(
+            _portable(step), [tasks[index] for index in batch], key, run.store, run.run_id, run.duckdb_settings, threads
         )
-        for index, task in enumerate(tasks)
+        for key, batch in missing.items()
     ]
+    run.progress(step.name, len(shards), len(tasks))
+    with closing(_built(run, step, jobs)) as finished:
+        for job, built in finished:
+            shards.update(zip(missing[job.key], built, strict=True))
+            for path, sha256 in run.store.files(shard for of_task in built for shard in of_task).items():
+                run.store.checksums.remember(path, sha256)
+            run.progress(step.name, len(shards), len(tasks))
+    return [shards[index] for index in range(len(tasks))]
+
+
+def _has_one_of(labels: Labels, wanted: Collection[str]) -> bool:
+    return not labels or any(label in wanted for label in labels.values())
+
+
+def _traced(shards: Sequence[Shard], at: int, task: Task[Any], dependencies: Collection[str]) -> Shard:
+    """One of a task's shards, with what it was made from."""
+    sources = [*shards[:at], *(shard for used in task.uses for shard in used)]
+    parents = tuple(source.name for source in sources if source.asset in dependencies)
+    if at:
+        return replace(shards[at], parents=parents)
+    facts = {**shards[0].facts, **(task.facts.model_dump(mode="json") if task.facts else {})}
+    return replace(shards[0], parents=parents, facts=facts, inputs=tuple(task.files))
 
 
 @contextmanager
@@ -121,27 +151,17 @@ def plain_failures(run: Run, asset: str) -> Iterator[None]:
         raise BenchmarkError(f"Could not build {asset}: {error}. {remedy}, and run again. {kept}") from error
 
 
-def _key(code_version: str, task: Task) -> str:
-    return digest(
-        code_version,
-        task.labels,
-        task.params,
-        [(file.name, file.sha256, file.labels) for file in task.files],
-        [(used.schema.__name__, [(shard.labels, shard.checksums) for shard in used]) for used in task.uses],
-    )
-
-
-def _portable(step: Step) -> Step:
+def _portable(step: Step[Any]) -> Step[Any]:
     """Without the functions that only planning needs, which may not pickle."""
     return replace(step, plan=list, is_needed=bool)  # type: ignore[arg-type]
 
 
-def _built(run: Run, step: Step, jobs: Mapping[int, Job]) -> Generator[tuple[int, Shard]]:
+def _built(run: Run, step: Step[Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Built]]:
     executor = run.workers.executor
     if not (step.on_workers and executor):
-        yield from ((index, build_shard(job, run.db)) for index, job in jobs.items())
+        yield from ((job, build_shards(job, run.db)) for job in jobs)
         return
-    futures = {executor.submit(build_shard, job): index for index, job in jobs.items()}
+    futures = {executor.submit(build_shards, job): job for job in jobs}
     try:
         yield from ((futures[future], future.result()) for future in as_completed(futures))
     finally:
@@ -149,14 +169,14 @@ def _built(run: Run, step: Step, jobs: Mapping[int, Job]) -> Generator[tuple[int
         wait([future for future in futures if not future.cancel()])
 
 
-def _required(store: Store, asset: str, step: Step) -> Manifest:
+def _required(store: Store, asset: str, step: Step[Any]) -> Manifest:
     if manifest := store.manifest(asset):
         return manifest
     raise BenchmarkError(f"{step.name} is made from {asset}, which has not been materialized. Materialize it first.")
 
 
-def _require_intact(store: Store, task: Task) -> None:
-    for shard in (shard for used in task.uses for shard in used):
+def _require_intact(store: Store, tasks: Iterable[Task[Any]]) -> None:
+    for shard in {shard.key: shard for task in tasks for used in task.uses for shard in used}.values():
         if not store.is_intact(shard):
             raise BenchmarkError(
                 f"The stored {shard.asset} of {describe(shard.labels) or 'the study'} is damaged. "
@@ -165,19 +185,22 @@ def _require_intact(store: Store, task: Task) -> None:
 
 
 class _Cache:
-    """The asset's sound shards, including those that a run built before it was stopped."""
+    """What a step has built and is still sound, including what a run built before it was stopped."""
 
-    def __init__(self, store: Store, asset: str) -> None:
+    def __init__(self, store: Store, step: str) -> None:
         self.store = store
-        previous = store.manifest(asset)
-        self.recorded = {shard.key: shard for shard in previous.shards} if previous else {}
-        self.folders = {folder.name.partition("-")[0]: folder for folder in (store.shards / asset).glob("*")}
+        previous = store.manifest(step)
+        # Of two folders with one key, that which is in use comes last.
+        folders = [
+            *(store.shards / step).glob("*"),
+            *(store.shards / s.folder for s in (previous.shards if previous else ())),
+        ]
+        self.folders = {folder.name.partition("-")[0]: folder for folder in folders}
 
-    def find(self, key: str) -> Shard | None:
-        shard = self.recorded.get(key)
-        if shard is None and key in self.folders:
-            try:
-                shard = SHARD_JSON.validate_json((self.folders[key] / RECORD).read_bytes())
-            except (OSError, ValidationError):
-                return None
-        return shard if shard and self.store.is_intact(shard) else None
+    def find(self, key: str) -> Built | None:
+        try:
+            built = BUILT_JSON.validate_json((self.folders[key] / RECORD).read_bytes())
+        except (KeyError, OSError, ValidationError):
+            return None
+        files = self.store.files(shard for shards in built for shard in shards)
+        return built if all(self.store.checksums.matches(path, sha256) for path, sha256 in files.items()) else None

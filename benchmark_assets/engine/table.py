@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import narwhals.stable.v1 as nw
 import pandera.pyarrow as pandera
 import pyarrow as pa
+import pyarrow.compute as pc
 from pandera.errors import SchemaError, SchemaErrors
 
 from benchmark_assets.errors import CheckError
@@ -31,7 +32,7 @@ def column(description: str, **rules: Any) -> Any:
 class Table(pandera.DataFrameModel):
     """A subclass's name, in snake case, names the table and its asset. Its docstring states the grain."""
 
-    # Columns whose values identify a row. Uniqueness is checked in SQL, which spills where Pandera cannot.
+    # Columns whose values identify a row. A shard's labels need not be among them.
     _key: ClassVar[tuple[str, ...]] = ()
 
     class Config:
@@ -39,7 +40,7 @@ class Table(pandera.DataFrameModel):
 
     @classmethod
     def table_name(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        return _snake_case(cls.__name__)
 
     @classmethod
     def description(cls) -> str:
@@ -66,17 +67,36 @@ class Table(pandera.DataFrameModel):
     @classmethod
     def conform(cls, table: pa.Table, without: Collection[str] = ()) -> pa.Table:
         """The table with this model's columns, order and types, validated. Columns in `without` are left out."""
-        wanted = pa.schema([field for field in cls.arrow_schema() if field.name not in without])
+        fields = [field for field in cls.arrow_schema() if field.name not in without]
         try:
-            conformed = table.select(wanted.names).cast(wanted)
-            # Pandera takes NaN for null, so it must look through floats too.
-            suspects = (f.name for f in wanted if conformed[f.name].null_count or pa.types.is_floating(f.type))
-            validator = _validator(cls, tuple(wanted.names), frozenset(suspects))
-            validator.validate(conformed.select(list(validator.columns)))
+            conformed = pa.table({field.name: _typed(table[field.name], field.type) for field in fields})
+            plain = [field.name for field in conformed.schema if not pa.types.is_dictionary(field.type)]
+            _validate(cls, conformed.select(plain))
+            for name in (name for name in conformed.column_names if name not in plain):
+                if conformed[name].null_count or cls.columns()[name].checks:
+                    _validate(cls, pa.table({name: pc.unique(conformed[name]).cast(pa.string())}))
         except (KeyError, pa.ArrowInvalid, SchemaError, SchemaErrors) as error:
             name = getattr(getattr(error, "schema", None), "name", None)
             raise CheckError(cls.table_name(), SCHEMA_CHECK, f"{name}: {error}" if name else str(error)) from error
         return conformed
+
+
+def _typed(column: pa.ChunkedArray, type: pa.DataType) -> pa.ChunkedArray:
+    """Text may stay dictionary-encoded. Then only its distinct values are validated."""
+    return column if pa.types.is_dictionary(column.type) and column.type.value_type == type else column.cast(type)
+
+
+def _validate(model: type[Table], rows: pa.Table) -> None:
+    # Pandera takes NaN for null, so it must look through floats too.
+    suspects = (field.name for field in rows.schema if rows[field.name].null_count or pa.types.is_floating(field.type))
+    validator = _validator(model, tuple(rows.column_names), frozenset(suspects))
+    if validator.columns:
+        validator.validate(rows.select(list(validator.columns)))
+
+
+@cache
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 
 
 @cache

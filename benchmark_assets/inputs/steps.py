@@ -5,7 +5,9 @@ from functools import partial
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs import tables as sources
@@ -70,13 +72,11 @@ def _is_named(source: str, study: Study) -> bool:
 
 STEPS = [
     Step(
-        schema,
+        [Asset(schema, checks=[] if schema.table_name() in TOOL_OUTPUTS else [UNCHANGED])],
         group,
         partial(_plan, schema.table_name()),
         _list_files,
         partial(_is_named, schema.table_name()),
-        checks=[] if schema.table_name() in TOOL_OUTPUTS else [UNCHANGED],
-        opens_files=False,
     )
     for schema, group in _GROUPS.items()
 ]

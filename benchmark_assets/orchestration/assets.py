@@ -20,31 +20,37 @@ class ShardChoice(dg.Config):
 
 
 def asset_of(graph: Graph, step: Step, freshness: dg.FreshnessPolicy, with_lineage: bool) -> dg.AssetsDefinition:
-    @dg.asset(
-        name=step.name,
-        group_name=step.group,
-        description=step.schema.description(),
-        deps=graph.dependencies(step),
-        code_version=graph.code_versions[step.name],
-        kinds={"duckdb" if step.models else "python"},
-        metadata={"dagster/column_schema": table_schema(step.schema)}
-        | (sql_metadata(graph, step) if with_lineage else {}),
-        check_specs=check_specs(step),
-        freshness_policy=freshness if step.published_as else None,
-    )
-    def asset(config: ShardChoice, output: dg.ResourceParam[Output]) -> Iterator[Any]:
+    specs = [
+        dg.AssetSpec(
+            asset.name,
+            group_name=step.group,
+            description=asset.table.description(),
+            deps=graph.dependencies(asset.name),
+            code_version=graph.code_versions[asset.name],
+            kinds={"duckdb" if asset.models else "python"},
+            metadata={"dagster/column_schema": table_schema(asset.table)}
+            | (sql_metadata(graph, asset) if with_lineage else {}),
+            freshness_policy=freshness if asset.published_as else None,
+        )
+        for asset in step.assets
+    ]
+
+    @dg.multi_asset(name=step.name, specs=specs, check_specs=[c for a in step.assets for c in check_specs(step, a)])
+    def assets(config: ShardChoice, output: dg.ResourceParam[Output]) -> Iterator[Any]:
         with as_failure():
             try:
-                manifest = output.materialize(graph, step, config.only, config.force)
+                manifests = output.materialize(graph, step, config.only, config.force)
             except CheckError as error:
-                yield from (
-                    check_result(check, [error.detail]) for check in checks_of(step) if check.name == error.check
-                )
+                asset = graph.assets[error.table]
+                failed = (check for check in checks_of(step, asset) if check.name == error.check)
+                yield from (check_result(asset, check, [error.detail]) for check in failed)
                 raise
-        yield dg.MaterializeResult(
-            data_version=dg.DataVersion(manifest.version),
-            metadata=materialization_metadata(output.store, step, manifest),
-            check_results=list(check_results(step, manifest)),
-        )
+        for asset, manifest in zip(step.assets, manifests, strict=True):
+            yield dg.MaterializeResult(
+                asset_key=asset.name,
+                data_version=dg.DataVersion(manifest.version),
+                metadata=materialization_metadata(output.store, manifest),
+                check_results=list(check_results(step, asset, manifest)),
+            )
 
-    return asset
+    return assets

@@ -84,7 +84,7 @@ def _is_busy(instance: dg.DagsterInstance, store: Store) -> bool:
 
 def _confirm_freshness(instance: dg.DagsterInstance, graph: Graph) -> None:
     """Freshness counts from the last materialization, so a check that finds no change repeats that record."""
-    for step in graph:
+    for step in graph.assets.values():
         event = instance.get_latest_materialization_event(dg.AssetKey(step.name)) if step.published_as else None
         if event and (last := event.asset_materialization):
             instance.report_runless_asset_event(

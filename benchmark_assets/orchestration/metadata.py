@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.sql import models
-from benchmark_assets.engine.step import Step
+from benchmark_assets.engine.step import Asset
 from benchmark_assets.engine.table import Table
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import Manifest, describe
@@ -34,13 +34,13 @@ def table_schema(schema: type[Table]) -> dg.TableSchema:
     )
 
 
-def sql_metadata(graph: Graph, step: Step) -> dict[str, Any]:
+def sql_metadata(graph: Graph, asset: Asset) -> dict[str, Any]:
     """The model that makes the table, and its column lineage. Only Dagster+ draws that, so it is a table too."""
     from benchmark_assets.engine.lineage import column_lineage
 
-    if step.name not in step.models:
+    if asset.name not in asset.models:
         return {}
-    lineage = column_lineage(step.name, graph.schemas)
+    lineage = column_lineage(asset.name, graph.schemas)
     lines = [
         f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources)} |"
         for column, sources in lineage.items()
@@ -52,11 +52,11 @@ def sql_metadata(graph: Graph, step: Step) -> dict[str, Any]:
     return {
         "dagster/column_lineage": dg.TableColumnLineage(dependencies),
         "column_lineage": dg.MetadataValue.md("\n".join(["| Column | From |", "|---|---|", *lines])),
-        "sql": dg.MetadataValue.md(f"```sql\n{models()[step.name].sql}```"),
+        "sql": dg.MetadataValue.md(f"```sql\n{models()[asset.name].sql}```"),
     }
 
 
-def materialization_metadata(store: Store, step: Step, manifest: Manifest) -> dict[str, Any]:
+def materialization_metadata(store: Store, manifest: Manifest) -> dict[str, Any]:
     built = [shard for shard in manifest.shards if shard.run_id == manifest.run_id]
     metadata: dict[str, Any] = {
         "dagster/row_count": manifest.rows,

@@ -35,7 +35,7 @@ class Output(Protocol):
     @property
     def store(self) -> Store: ...
 
-    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> Manifest: ...
+    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> list[Manifest]: ...
 
 
 class OutputFolder(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -80,5 +80,5 @@ class OutputFolder(dg.ConfigurableResource):  # type: ignore[type-arg]
     def store(self) -> Store:
         return self._store
 
-    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> Manifest:
+    def materialize(self, graph: Graph, step: Step, only: Collection[str], force: bool) -> list[Manifest]:
         return materialize(self._run(graph), step, only, force)

@@ -6,8 +6,10 @@ import duckdb
 import pyarrow as pa
 
 from benchmark_assets.engine.gathering import gathering_task, snapshot_of
+from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.sql import DUCKDB_MEMORY, OFFLINE, parquet_scan, quoted
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.step import Asset, Makes, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.publishing.tables import Catalog
 
@@ -20,8 +22,8 @@ BLOCK_BYTES = 16384
 def plan(planner: Planner) -> Iterator[Task]:
     tables = {
         step.name: {
-            "comments": {name: column.description for name, column in step.schema.columns().items()},
-            "is_bulky": step.is_bulky,
+            "comments": {name: column.description for name, column in step.table.columns().items()},
+            "is_bulky": step.storage is Storage.BULKY,
             "is_published": bool(step.published_as),
         }
         for step in planner.graph.upstream_of("catalog")
@@ -54,4 +56,4 @@ def build(work: Work) -> pa.Table:
     return Catalog.from_rows(rows)
 
 
-STEP = Step(Catalog, "outputs", plan, build, lambda study: True, gathers=True)
+STEP = Step([Asset(Catalog)], "outputs", plan, build, lambda study: True, makes=Makes.FILES)

@@ -13,14 +13,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmark_assets.engine.gathering import gathering_task, snapshot_of
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Makes, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.inputs.fingerprint import fingerprint
 from benchmark_assets.inputs.sources import named_paths
 from benchmark_assets.publishing.tables import Catalog, Provenance, Report
 from benchmark_assets.store.checksums import sha256_of
-from benchmark_assets.store.folder import FORMAT_VERSION, PROVENANCE
+from benchmark_assets.store.folder import PROVENANCE
 from benchmark_assets.store.generations import public_files
+from benchmark_assets.store.records import FORMAT_VERSION
 from benchmark_assets.store.snapshot import Snapshot
 
 PACKAGES = ("benchmark-assets", "dagster", "duckdb", "numpy", "pandera", "pyarrow", "pyhmmer", "pyopal", "scipy")
@@ -34,7 +37,7 @@ def plan(planner: Planner) -> Iterator[Task]:
         planner,
         "provenance",
         fingerprint=fingerprint(study, store, files),
-        tables={step.name: step.published_as for step in planner.graph if step.published_as},
+        tables={step.name: step.published_as for step in planner.graph.assets.values() if step.published_as},
         packages={"python": platform.python_version()} | {package: version(package) for package in PACKAGES},
     )
 
@@ -97,4 +100,6 @@ def _asset(snapshot: Snapshot, name: str) -> dict[str, Any]:
     }
 
 
-STEP = Step(Provenance, "outputs", plan, build, lambda study: True, reads=[Catalog, Report], publishes=True)
+STEP = Step(
+    [Asset(Provenance, reads=[Catalog, Report])], "outputs", plan, build, lambda study: True, makes=Makes.PUBLICATION
+)

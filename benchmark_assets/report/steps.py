@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from benchmark_assets.engine.gathering import gathering_task, snapshot_of
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Makes, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.publishing.tables import Report
 
@@ -26,4 +28,4 @@ def build(work: Work) -> pa.Table:
     return Report.from_rows(rows)
 
 
-STEPS = [Step(Report, "outputs", plan, build, lambda study: True, gathers=True)]
+STEPS = [Step([Asset(Report)], "outputs", plan, build, lambda study: True, makes=Makes.FILES)]

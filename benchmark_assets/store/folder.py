@@ -10,22 +10,20 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from benchmark_assets.errors import BenchmarkError, UsageError
 from benchmark_assets.store.atomic import write_atomically
 from benchmark_assets.store.checksums import Checksums
-from benchmark_assets.store.records import Manifest, Shard
+from benchmark_assets.store.parts import by_folder, read_part
+from benchmark_assets.store.records import FORMAT_VERSION, Manifest, Shard, table_of_part
 from benchmark_assets.study.model import Study
 
-FORMAT_VERSION = 1
 PRIVATE = ".benchmark-assets"
 PROVENANCE = "provenance.json"
 MANIFESTS = ".manifests"
 PUBLIC = "public/"
-MANIFEST_JSON = TypeAdapter(Manifest)
 
 log = logging.getLogger(__name__)
 
@@ -40,10 +38,6 @@ def store_of(study: Study, out: Path | str | None) -> "Store":
             "replace. Give another folder with --out, or remove that one."
         )
     return store
-
-
-def part_name(part: int) -> str:
-    return f"part-{part:04d}.parquet"
 
 
 class Store:
@@ -117,36 +111,38 @@ class Store:
     def manifest(self, asset: str) -> Manifest | None:
         if asset not in self._manifests:
             try:
-                self._manifests[asset] = MANIFEST_JSON.validate_json((self.manifests / f"{asset}.json").read_bytes())
+                self._manifests[asset] = Manifest.from_json((self.manifests / f"{asset}.json").read_bytes())
             except (FileNotFoundError, ValidationError):
                 return None
         return self._manifests[asset]
 
     def save(self, manifest: Manifest) -> None:
-        write_atomically(self.manifests / f"{manifest.asset}.json", MANIFEST_JSON.dump_json(manifest))
+        write_atomically(self.manifests / f"{manifest.asset}.json", manifest.to_json())
         self._manifests[manifest.asset] = manifest
 
-    def is_intact(self, shard: Shard) -> bool:
-        folder = f"{self.shards}/{shard.folder}"
-        return all(self.checksums.matches(f"{folder}/{name}", sha256) for name, sha256 in shard.checksums.items())
+    def files(self, shards: Iterable[Shard]) -> dict[str, str]:
+        """The checksums of the shards' files, by path."""
+        return {f"{self.shards}/{s.folder}/{name}": sha256 for s in shards for name, sha256 in s.checksums.items()}
 
-    def parts(self, shards: Iterable[Shard], part: int | None = None) -> list[Path]:
-        prefix = "part-" if part is None else part_name(part)
-        return [
-            self.shards / shard.folder / name for shard in shards for name in shard.checksums if name.startswith(prefix)
-        ]
+    def is_intact(self, shard: Shard) -> bool:
+        return all(self.checksums.matches(path, sha256) for path, sha256 in self.files([shard]).items())
+
+    def parts(self, shards: Iterable[Shard]) -> list[Path]:
+        """The files with the shards' rows. They hold the rows of all shards of a batch."""
+        names = dict.fromkeys((shard.folder, name) for shard in shards for name in shard.checksums)
+        return [self.shards / folder / name for folder, name in names if table_of_part(name) is not None]
 
     def read(
-        self, shards: Iterable[Shard], schema: pa.Schema, columns: Sequence[str] | None = None, part: int | None = None
+        self, shards: Iterable[Shard], schema: pa.Schema, columns: Sequence[str] | None = None, /, **labels: str | None
     ) -> pa.Table:
         names = list(columns or schema.names)
-        tables = list(self.read_parts(shards, names, part))
+        tables = list(self.read_parts(shards, names, False, **labels))
         return pa.concat_tables(tables) if tables else schema.empty_table().select(names)
 
     def read_parts(
-        self, shards: Iterable[Shard], columns: Sequence[str], part: int | None = None, is_encoded: bool = False
+        self, shards: Iterable[Shard], columns: Sequence[str], is_encoded: bool = False, /, **labels: str | None
     ) -> Iterator[pa.Table]:
-        """`is_encoded` leaves text as the dictionaries that it is stored as."""
-        for path in self.parts(shards, part):
-            with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None) as file:
-                yield file.read(list(columns), use_threads=False)
+        """The shards' rows that have these labels, a part at a time. `is_encoded` leaves text as dictionaries."""
+        for sharing in by_folder(shards):
+            for path in self.parts(sharing[:1]):
+                yield read_part(path, sharing, columns, is_encoded, labels)

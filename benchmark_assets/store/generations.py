@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.atomic import link_atomically
 from benchmark_assets.store.checksums import sha256_of
-from benchmark_assets.store.folder import MANIFEST_JSON, MANIFESTS, PRIVATE, PROVENANCE, PUBLIC, Store
+from benchmark_assets.store.folder import MANIFESTS, PRIVATE, PROVENANCE, PUBLIC, Store
 from benchmark_assets.store.records import Manifest, Shard
 
 _SHARD_FOLDER = re.compile(r"[0-9a-f]{24}-[0-9a-f]{8}")
@@ -113,7 +113,7 @@ def _clean_up(store: Store, manifests: Sequence[Manifest]) -> None:
 
 def _manifests_of(generation: Path) -> list[Manifest]:
     try:
-        return [MANIFEST_JSON.validate_json(path.read_bytes()) for path in (generation / MANIFESTS).iterdir()]
+        return [Manifest.from_json(path.read_bytes()) for path in (generation / MANIFESTS).iterdir()]
     except (OSError, ValueError):
         return []
 

@@ -1,14 +1,18 @@
 """What the store knows about input files, shards and assets."""
 
 import hashlib
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import pyarrow as pa
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_json
+
+FORMAT_VERSION = 2
 
 Labels = Mapping[str, str | None]
 Status = Literal["done", "not_run", "refused", "pending"]
@@ -25,6 +29,16 @@ def describe(labels: Labels) -> str:
 
 def has_labels(labels: Labels, wanted: Labels) -> bool:
     return all(labels.get(name) == value for name, value in wanted.items())
+
+
+def part_name(table: str, part: int) -> str:
+    return f"{table}.part-{part:04d}.parquet"
+
+
+def table_of_part(file: str) -> str | None:
+    """None for a file that is no part of a table. In format 1, parts do not name their table."""
+    found = re.fullmatch(r"(\w*)\.?part-\d+\.parquet", file)
+    return found[1] if found else None
 
 
 @dataclass(frozen=True)
@@ -62,11 +76,25 @@ class Shard:
     findings: tuple[Finding, ...] = ()
     facts: Mapping[str, Any] = field(default_factory=dict)
     inputs: tuple[InputFile, ...] = ()
-    parents: tuple[str, ...] = ()  # The folders of the shards that it was made from.
+    parents: tuple[str, ...] = ()  # The names of the shards that it was made from.
+    asset: str = ""
+    n_sharing: int = 1  # The shards that have their rows in its files, where their labels tell them apart.
 
     @property
-    def asset(self) -> str:
-        return self.folder.partition("/")[0]
+    def name(self) -> str:
+        return f"{self.asset}/{self.key}"
+
+    def may_hold(self, labels: Labels) -> bool:
+        """A shard that lacks one of these labels has rows with any value of it."""
+        return all(self.labels.get(name, value) == value for name, value in labels.items())
+
+
+class Facts(BaseModel, frozen=True, defer_build=True):
+    """What a step records with a shard beside its rows, for later steps to plan with."""
+
+    @classmethod
+    def of(cls, shard: Shard) -> Self:
+        return cls.model_validate(shard.facts)
 
 
 @dataclass(frozen=True)
@@ -81,6 +109,7 @@ class Manifest:
     upstream: Mapping[str, str]
     run_id: str | None
     shards: tuple[Shard, ...]
+    format: int = 1
 
     @cached_property
     def version(self) -> str:
@@ -95,3 +124,22 @@ class Manifest:
     @property
     def rows(self) -> int:
         return sum(shard.rows for shard in self.shards)
+
+    def to_json(self) -> bytes:
+        return _MANIFEST_JSON.dump_json(self, exclude_defaults=True)
+
+    @staticmethod
+    def from_json(text: bytes) -> "Manifest":
+        manifest = _MANIFEST_JSON.validate_json(text)
+        return (
+            manifest if manifest.format > 1 else replace(manifest, shards=tuple(map(_from_format_1, manifest.shards)))
+        )
+
+
+def _from_format_1(shard: Shard) -> Shard:
+    """There a shard had a folder to itself, ASSET/KEY-CONTENT, which also named it."""
+    parents = tuple(folder.partition("-")[0] for folder in shard.parents)
+    return replace(shard, asset=shard.folder.partition("/")[0], parents=parents)
+
+
+_MANIFEST_JSON = TypeAdapter(Manifest)

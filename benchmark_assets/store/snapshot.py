@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from benchmark_assets.errors import BenchmarkError, UsageError, near_match
-from benchmark_assets.store.folder import MANIFEST_JSON, MANIFESTS, PROVENANCE, Store
-from benchmark_assets.store.records import InputFile, Manifest, Shard, has_labels
+from benchmark_assets.store.folder import MANIFESTS, PROVENANCE, Store
+from benchmark_assets.store.records import InputFile, Manifest, Shard
 from benchmark_assets.study.model import Study
 
 
@@ -30,7 +30,7 @@ class Snapshot:
     manifests: Path
     provenance: dict[str, Any] = field(default_factory=dict)
     _loaded: dict[str, Manifest] = field(default_factory=dict)
-    _by_folder: dict[str, Shard] = field(default_factory=dict)
+    _by_name: dict[str, Shard] = field(default_factory=dict)
 
     @classmethod
     def published(cls, out: Path) -> "Snapshot":
@@ -48,19 +48,19 @@ class Snapshot:
             raise UsageError(f"{self.store.out} has no table {asset!r}{near_match(asset, self.assets)}.")
         if asset not in self._loaded:
             try:
-                self._loaded[asset] = MANIFEST_JSON.validate_json((self.manifests / f"{asset}.json").read_bytes())
+                self._loaded[asset] = Manifest.from_json((self.manifests / f"{asset}.json").read_bytes())
             except (OSError, ValueError) as error:
                 raise self._damaged(f"the manifest of {asset}") from error
-            self._by_folder.update({shard.folder: shard for shard in self._loaded[asset].shards})
+            self._by_name.update({shard.name: shard for shard in self._loaded[asset].shards})
         return self._loaded[asset]
 
     def shards(self, asset: str, **labels: str | None) -> list[Shard]:
-        """The finished shards that have these labels. None, if the study has no such asset."""
+        """The finished shards that can hold rows with these labels. None, if the study has no such asset."""
         shards = self.manifest(asset).shards if asset in self.assets else ()
-        return [shard for shard in shards if shard.status == "done" and has_labels(shard.labels, labels)]
+        return [shard for shard in shards if shard.status == "done" and shard.may_hold(labels)]
 
     def table(self, asset: str, columns: Sequence[str] | None = None, **labels: str | None) -> pa.Table:
-        return self.store.read(self.sound(self.shards(asset, **labels)), self.manifest(asset).schema, columns)
+        return self.store.read(self.sound(self.shards(asset, **labels)), self.manifest(asset).schema, columns, **labels)
 
     def matching(
         self, asset: str, columns: Sequence[str] | None, column: str, values: Sequence[str], **labels: str | None
@@ -75,7 +75,7 @@ class Snapshot:
         """What `keep` leaves of a table, holding one part of it in memory at a time."""
         empty = self.manifest(asset).schema.empty_table()
         empty = empty.select(columns or empty.column_names)
-        parts = self.store.read_parts(self.sound(self.shards(asset, **labels)), empty.column_names, is_encoded=True)
+        parts = self.store.read_parts(self.sound(self.shards(asset, **labels)), empty.column_names, True, **labels)
         return pa.concat_tables([empty, *(keep(part).cast(empty.schema) for part in parts)])
 
     def published_table(self, asset: str, **equals: Any) -> pa.Table:
@@ -103,26 +103,34 @@ class Snapshot:
                 raise self._damaged(f"the stored shard {shard.folder}")
         return shards
 
-    def lineage(self, shards: Iterable[Shard]) -> list[Shard]:
-        """These shards and all that they were made from, in the order in which they are made."""
-        found = {shard.folder: shard for shard in shards}
+    def lineage(self, shards: Iterable[Shard], **labels: str | None) -> list[Shard]:
+        """These shards and all that they were made from, in the order in which they are made.
+
+        With labels, such as one truth set of a shard that has several: all that the rows with them were made from.
+        """
+        found = {shard.name: shard for shard in shards}
         pending = list(found.values())
         while pending:
-            for parent in self._parents(pending.pop()):
-                if parent.folder not in found:
-                    found[parent.folder] = parent
+            shard = pending.pop()
+            narrowing = {name: value for name, value in labels.items() if name not in shard.labels}
+            for parent in self._parents(shard):
+                if parent.name not in found and (parent.may_hold(narrowing) or not self._has(shard, narrowing)):
+                    found[parent.name] = parent
                     pending.append(parent)
         return sorted(found.values(), key=lambda shard: (self.assets.index(shard.asset), str(shard.labels)))
 
-    def inputs(self, shards: Iterable[Shard]) -> list[InputFile]:
+    def inputs(self, shards: Iterable[Shard], **labels: str | None) -> list[InputFile]:
         """The files behind these shards."""
-        return list({file.name: file for shard in self.lineage(shards) for file in shard.inputs}.values())
+        return list({file.name: file for shard in self.lineage(shards, **labels) for file in shard.inputs}.values())
+
+    def _has(self, shard: Shard, columns: Iterable[str]) -> bool:
+        return all(name in self.manifest(shard.asset).columns for name in columns)
 
     def _parents(self, shard: Shard) -> Iterator[Shard]:
-        for folder in shard.parents:
-            if folder not in self._by_folder:
-                self.manifest(folder.partition("/")[0])
-            yield self._by_folder[folder]
+        for name in shard.parents:
+            if name not in self._by_name:
+                self.manifest(name.partition("/")[0])
+            yield self._by_name[name]
 
     def _damaged(self, what: str) -> BenchmarkError:
         return BenchmarkError(f"In {self.store.out}, {what} is missing or damaged. Run the study again to rebuild it.")

@@ -61,8 +61,8 @@ def test_a_broken_table_fails_its_check(built, asset, damage, check):
     assert len(list((built.run.store.shards / asset).iterdir())) == len(before)
 
 
-@pytest.mark.parametrize("step", STEPS, ids=lambda step: step.name)
+@pytest.mark.parametrize("step", [asset for step in STEPS for asset in step.assets], ids=lambda step: step.name)
 def test_every_schema_refuses_nulls(step):
-    nulls = step.schema.from_rows([{}])
+    nulls = step.table.from_rows([{}])
     with pytest.raises(CheckError):
-        step.schema.conform(nulls)
+        step.table.conform(nulls)

@@ -119,8 +119,8 @@ def test_a_shard_of_other_code_is_rebuilt(toy):
 
 def test_a_newer_format_is_refused(toy):
     provenance = toy.out / "provenance.json"
-    provenance.write_text(json.dumps(json.loads(provenance.read_text()) | {"format_version": 2}))
-    with pytest.raises(BenchmarkError, match=r"format 2.*Upgrade"):
+    provenance.write_text(json.dumps(json.loads(provenance.read_text()) | {"format_version": 3}))
+    with pytest.raises(BenchmarkError, match=r"format 3.*Upgrade"):
         toy.refresh()
 
 

@@ -8,7 +8,8 @@ from benchmark_assets.engine.lineage import column_lineage
 from benchmark_assets.engine.sql import ancestors, models, parsed, run_sql
 from benchmark_assets.steps import STEPS
 
-SCHEMAS = {step.name: step.schema for step in STEPS}
+ASSETS = [asset for step in STEPS for asset in step.assets]
+SCHEMAS = {asset.name: asset.table for asset in ASSETS}
 
 
 @pytest.mark.parametrize("model", models())
@@ -20,14 +21,14 @@ def test_a_model_avoids_what_lineage_cannot_follow(model):
 
 
 def test_every_model_is_used():
-    named = [name for step in STEPS for name in (*step.models, *(c.name for c in step.checks if c.is_blocking))]
+    named = [name for asset in ASSETS for name in (*asset.models, *(c.name for c in asset.checks if c.is_blocking))]
     assert models().keys() <= {*named, *(ancestor for name in named for ancestor in ancestors(name, SCHEMAS))}
 
 
-@pytest.mark.parametrize("step", [step for step in STEPS if step.name in step.models], ids=lambda step: step.name)
+@pytest.mark.parametrize("step", [step for step in ASSETS if step.name in step.models], ids=lambda step: step.name)
 def test_lineage_names_real_columns(step):
     lineage = column_lineage(step.name, SCHEMAS)
-    assert lineage.keys() <= step.schema.columns().keys()
+    assert lineage.keys() <= step.table.columns().keys()
     assert any(lineage.values())
     assert [(t, c) for sources in lineage.values() for t, c in sources if c not in SCHEMAS[t].columns()] == []
 

@@ -1,6 +1,6 @@
 """The hit files that the baselines left, for the step that reads them."""
 
-from benchmark_assets.engine.step import Planner
+from benchmark_assets.engine.planner import Planner
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.inputs.scan import input_file
 from benchmark_assets.searches.baselines.tables import BaselineRuns

@@ -20,11 +20,17 @@ from benchmark_assets.searches.baselines import kept, stopwatch
 from benchmark_assets.searches.baselines.kept import Invocation, Measurement, Record
 from benchmark_assets.searches.baselines.programs import DATABASE, HMMS, PROGRAMS, QUERIES, TARGETS, as_process
 from benchmark_assets.searches.baselines.tables import BaselineRuns
-from benchmark_assets.store.records import describe
+from benchmark_assets.store.records import Facts, describe
 from benchmark_assets.tracks.proteins.reference.tables import Proteins
 
 LOG = "program.log"
 LOG_LINES_SHOWN = 4
+
+
+class BaselineFacts(Facts, frozen=True):
+    version: str
+    hits: str | None = None
+    sha256: str | None = None
 
 
 def build(work: Work) -> pa.Table:
@@ -32,10 +38,10 @@ def build(work: Work) -> pa.Table:
     record = _ensure(work, search, _lay_out_search, "hits.*") if search else _ensure_database(work)
     invocation = record.invocation
     folder = invocation.folder(work.store).relative_to(work.store.out)
-    work.facts["version"] = invocation.version
+    work.note(BaselineFacts(version=invocation.version))
     if search:
         hits = PROGRAMS[invocation.program].hits
-        work.facts.update(hits=str(folder / hits), sha256=record.checksums[hits])
+        work.note(BaselineFacts(version=invocation.version, hits=str(folder / hits), sha256=record.checksums[hits]))
     row = {
         "stage": "search" if search else "build",
         "version": invocation.version,

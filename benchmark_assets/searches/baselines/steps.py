@@ -5,17 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.errors import UsageError
 from benchmark_assets.inputs.tables import SearchFiles
 from benchmark_assets.searches.baselines import kept, running
 from benchmark_assets.searches.baselines.kept import Invocation
 from benchmark_assets.searches.baselines.programs import PROGRAMS
 from benchmark_assets.searches.baselines.tables import BaselineRuns
-from benchmark_assets.store.records import digest
+from benchmark_assets.store.records import Facts, digest
 from benchmark_assets.study.model import Study
 from benchmark_assets.study.search import DEFAULT_SETTING, Search
 from benchmark_assets.tracks.proteins.reference.tables import Proteins
+
+
+class EntryFacts(Facts, frozen=True):
+    entry: str
 
 
 def plan(planner: Planner) -> Iterator[Task]:
@@ -60,7 +66,9 @@ def plan(planner: Planner) -> Iterator[Task]:
                     "attempt": record.attempt if record else fresh_attempt,
                 }
                 uses = [planner.select(Proteins, relative=side) for side in dict.fromkeys([None, relative])]
-                yield Task(labels, uses, [replace(file, labels={}) for file in hmms], params, {"entry": str(index)})
+                yield Task(
+                    labels, uses, [replace(file, labels={}) for file in hmms], params, EntryFacts(entry=str(index))
+                )
 
 
 def _relatives(study: Study, entry: Search) -> list[str | None]:
@@ -73,13 +81,11 @@ def _invalid(study: Study, index: int, problem: str) -> UsageError:
 
 STEPS = [
     Step(
-        BaselineRuns,
+        [Asset(BaselineRuns, reads=[Proteins, SearchFiles])],
         "searches",
         plan,
         running.build,
         lambda study: study.has_baselines,
-        reads=[Proteins, SearchFiles],
         on_workers=True,
-        is_timed=True,
     )
 ]

@@ -13,7 +13,9 @@ from typing import Any
 import pyarrow as pa
 from pydantic import BaseModel, Field
 
-from benchmark_assets.engine.step import Check, Planner, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Check
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.store.records import Labels, describe, digest
 from benchmark_assets.tracks.clusters.result import LOWER_BOUNDS, MUST_AGREE, as_json, why_incomparable

@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Check
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.formats.clusters.tables import read_aliases
 from benchmark_assets.inputs.tables import ClusterReferenceFiles, PredictionFiles
+from benchmark_assets.store.records import Facts
 from benchmark_assets.study.clusters import Clusters
 from benchmark_assets.tracks.clusters.loading import load_predictions, load_scope, load_truth
 from benchmark_assets.tracks.clusters.tables import ContigAliases
@@ -19,6 +22,14 @@ ONE_POOL = Check(
     "A tool's files hold predictions, from one detector, and no two are on the same contig.",
     is_blocking=False,
 )
+
+
+class TruthFacts(Facts, frozen=True):
+    n_unbounded: int | None
+
+
+class PoolFacts(Facts, frozen=True):
+    n_genomes: int | None
 
 
 def track(planner: Planner) -> Clusters:
@@ -34,7 +45,7 @@ def plan_known_clusters(planner: Planner) -> Iterator[Task]:
 def build_known_clusters(work: Work) -> pa.Table:
     lengths = list(_files(work, "record_lengths").values())
     truth = load_truth(_files(work, "truth"), work.params["format"], work.params["statuses"], lengths)
-    work.facts["n_unbounded"] = truth.n_unbounded
+    work.note(TruthFacts(n_unbounded=truth.n_unbounded))
     work.warn(HAVE_BOUNDS, truth.n_unbounded or 0, "MIBiG loci have no bounds, and `record_lengths` would keep them")
     return truth.clusters
 
@@ -68,7 +79,7 @@ def plan_predictions(planner: Planner) -> Iterator[Task]:
 
 def build_predictions(work: Work) -> pa.Table:
     pool = load_predictions(_files(work, None), work.params["format"], work.params["detector"])
-    work.facts["n_genomes"] = pool.n_genomes
+    work.note(PoolFacts(n_genomes=pool.n_genomes))
     work.warn(
         ONE_POOL, len(pool.warnings), f"doubt(s) about the files of {work.labels['tool']}: {'; '.join(pool.warnings)}"
     )

@@ -6,11 +6,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Selection, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Check
 from benchmark_assets.engine.table import Table
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import listed
-from benchmark_assets.store.records import Labels, describe
+from benchmark_assets.store.records import Facts, Labels, describe
 from benchmark_assets.study.clusters import Criteria, Predictions
 from benchmark_assets.tracks.clusters.contigs import (
     misses_every_prediction,
@@ -42,6 +44,14 @@ NO_NEAR_MISSES = Check(
     "No contig in scope has a namesake of another version, and no prediction is on a RefSeq name without an alias.",
     is_blocking=False,
 )
+
+
+class ContigFacts(Facts, frozen=True):
+    misses_every_prediction: bool
+
+
+class Figures(Facts, frozen=True, extra="allow"):
+    """The figures of a result, by their place in `benchmark.json`."""
 
 
 def entries_of(planner: Planner, labels: Labels) -> dict[str, Predictions]:
@@ -105,7 +115,7 @@ def build_contigs(work: Work) -> pa.Table:
     aliases = {row["alias"]: row["canonical"] for row in work.table(ContigAliases).to_pylist()}
     clusters, predictions = (work.table(schema, ["contig"]) for schema in (KnownClusters, ClusterPredictions))
     contigs = resolve_contigs(clusters, predictions, scope, aliases)
-    work.facts["misses_every_prediction"] = misses_every_prediction(contigs)
+    work.note(ContigFacts(misses_every_prediction=misses_every_prediction(contigs)))
     warnings = naming_warnings(contigs, work.params["is_mibig"])
     work.warn(
         NO_NEAR_MISSES, len(warnings), f"doubt(s) about names in {describe(work.labels)}: {'; '.join(warnings[:5])}"
@@ -124,7 +134,7 @@ def plan_matches(planner: Planner) -> Iterator[Task]:
             "prediction_file": prediction_files,
             "is_outside_every_scope": all(shard.facts["misses_every_prediction"] for shard in scopes),
         }
-        yield replace(task, params={**task.params, "naming": naming})
+        yield replace(task, params={**dict(task.params), "naming": naming})
 
 
 def build_matches(work: Work) -> pa.Table:
@@ -156,7 +166,7 @@ def plan_scores(planner: Planner) -> Iterator[Task]:
 def build_scores(work: Work) -> pa.Table:
     result = score(_scene(work), work.table(JudgedClusters), work.table(JudgedPredictions))
     (work.folder / RESULT_FILE).write_bytes(as_json(result))
-    work.facts.update(figures(result), **{"scope.source": fields(result)["scope.source"]})
+    work.note(Figures(**figures(result), **{"scope.source": fields(result)["scope.source"]}))
     return ClusterScores.from_rows([{"metric": name, "value": float(value)} for name, value in figures(result).items()])
 
 

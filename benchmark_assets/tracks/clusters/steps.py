@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from benchmark_assets.engine.step import Check, Step
+from benchmark_assets.engine.step import Asset, Check, Step, Storage
 from benchmark_assets.inputs.tables import ClusterReferenceFiles, PredictionFiles
 from benchmark_assets.tracks.clusters import publishing, reading_steps, scoring_steps
 from benchmark_assets.tracks.clusters.tables import (
@@ -28,91 +28,81 @@ _SCENE = [KnownClusters, ClusterPredictions, ClusterContigs]
 
 STEPS = [
     _step(
-        KnownClusters,
+        [Asset(KnownClusters, reads=[ClusterReferenceFiles], checks=[reading_steps.HAVE_BOUNDS])],
         plan=reading_steps.plan_known_clusters,
         build=reading_steps.build_known_clusters,
-        reads=[ClusterReferenceFiles],
-        checks=[reading_steps.HAVE_BOUNDS],
     ),
     _step(
-        ContigAliases,
+        [Asset(ContigAliases, reads=[ClusterReferenceFiles])],
         plan=reading_steps.plan_aliases,
         build=reading_steps.build_aliases,
         is_needed=lambda study: bool(study.clusters and study.clusters.aliases),
-        reads=[ClusterReferenceFiles],
     ),
     _step(
-        ScopeContigs,
+        [Asset(ScopeContigs, reads=[ClusterReferenceFiles])],
         plan=reading_steps.plan_scopes,
         build=reading_steps.build_scope,
         is_needed=lambda study: bool(study.clusters and study.clusters.scopes),
-        reads=[ClusterReferenceFiles],
     ),
     _step(
-        ClusterPredictions,
+        [Asset(ClusterPredictions, reads=[PredictionFiles], checks=[reading_steps.ONE_POOL])],
         plan=reading_steps.plan_predictions,
         build=reading_steps.build_predictions,
-        reads=[PredictionFiles],
-        checks=[reading_steps.ONE_POOL],
         survives_refusals=True,
     ),
     _step(
-        ClusterContigs,
+        [
+            Asset(
+                ClusterContigs,
+                reads=[KnownClusters, ClusterPredictions, ContigAliases, ScopeContigs],
+                checks=[scoring_steps.NO_NEAR_MISSES],
+            )
+        ],
         plan=scoring_steps.plan_contigs,
         build=scoring_steps.build_contigs,
-        reads=[KnownClusters, ClusterPredictions, ContigAliases, ScopeContigs],
-        checks=[scoring_steps.NO_NEAR_MISSES],
     ),
     _step(
-        ClusterMatches,
+        [Asset(ClusterMatches, reads=[*_SCENE, ScopeContigs], checks=[WITHIN_BOTH])],
         plan=scoring_steps.plan_matches,
         build=scoring_steps.build_matches,
-        reads=[*_SCENE, ScopeContigs],
-        checks=[WITHIN_BOTH],
         survives_refusals=True,
     ),
     _step(
-        JudgedClusters,
+        [Asset(JudgedClusters, reads=[*_SCENE, ClusterMatches])],
         plan=scoring_steps.plan_judged,
         build=scoring_steps.build_judged_clusters,
-        reads=[*_SCENE, ClusterMatches],
     ),
     _step(
-        JudgedPredictions,
+        [Asset(JudgedPredictions, reads=[*_SCENE, ClusterMatches])],
         plan=scoring_steps.plan_judged,
         build=scoring_steps.build_judged_predictions,
-        reads=[*_SCENE, ClusterMatches],
     ),
     _step(
-        ClusterScores,
+        [Asset(ClusterScores, reads=[*_SCENE, JudgedClusters, JudgedPredictions], checks=[CONSISTENT])],
         plan=scoring_steps.plan_scores,
         build=scoring_steps.build_scores,
-        reads=[*_SCENE, JudgedClusters, JudgedPredictions],
-        checks=[CONSISTENT],
     ),
     _step(
-        ClusterResults,
+        [
+            Asset(
+                ClusterResults,
+                reads=[KnownClusters, ClusterPredictions],
+                models=["cluster_results"],
+                checks=[publishing.COMPARABLE],
+                storage=Storage.PUBLISHED,
+            )
+        ],
         plan=publishing.plan_results,
         build=publishing.build_results,
-        models=["cluster_results"],
-        reads=[KnownClusters, ClusterPredictions],
-        checks=[publishing.COMPARABLE],
-        published_as="cluster_results.parquet",
     ),
     _step(
-        ClusterClassRecall,
+        [Asset(ClusterClassRecall, reads=[KnownClusters], models=["cluster_class_recall"], storage=Storage.PUBLISHED)],
         plan=scoring_steps.plan_class_recall,
         build=scoring_steps.build_class_recall,
-        models=["cluster_class_recall"],
-        reads=[KnownClusters],
-        published_as="cluster_class_recall.parquet",
     ),
     _step(
-        ClusterSweep,
+        [Asset(ClusterSweep, reads=[KnownClusters], models=["cluster_sweep"], storage=Storage.PUBLISHED)],
         plan=scoring_steps.plan_sweep,
         build=scoring_steps.build_sweep,
-        models=["cluster_sweep"],
-        reads=[KnownClusters],
-        published_as="cluster_sweep.parquet",
     ),
 ]

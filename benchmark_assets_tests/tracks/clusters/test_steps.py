@@ -256,6 +256,8 @@ def test_blocking_checks_can_fail(study, asset, change, check):
     step = built.run.graph.steps[asset]
     first, *others = built.rows(asset)
     others = [row for row in others if row.get("metric", "") != change.get("metric")]
-    built.run.graph.steps[asset] = replace(step, build=lambda work: step.schema.from_rows([first | change, *others]))
+    built.run.graph.steps[asset] = replace(
+        step, build=lambda work: step.assets[0].table.from_rows([first | change, *others])
+    )
     with pytest.raises(CheckError, match=f"failed its check {check}"):
         built.materialize(asset, force=True)

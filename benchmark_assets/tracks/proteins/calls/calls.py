@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Selection, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step, Storage
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.formats.hits import hmmer
 from benchmark_assets.study.layout import DIRECT_FORMATS
+from benchmark_assets.tracks.proteins.calls.hits import Loose
 from benchmark_assets.tracks.proteins.calls.tables import DedupCalls, Hits, RawCalls
 from benchmark_assets.tracks.proteins.reference.tables import Annotations
 
@@ -31,7 +34,7 @@ def plan_raw(planner: Planner) -> Iterator[Task]:
                 {**hits.labels, "truth_set": name},
                 [Selection(Hits, [hits]), on_relative],
                 params=direction,
-                facts={**direction, "dedup": hits.facts["dedup"]},
+                facts=Loose(**direction, dedup=hits.facts["dedup"]),
                 not_run=not_run,
             )
 
@@ -55,14 +58,20 @@ def build_dedup(work: Work) -> pa.Table:
 
 
 STEPS = [
-    Step.per_search(RawCalls, "calls", plan_raw, build_raw, models=["raw_calls"], split_like=[Hits]),
-    Step.per_search(
-        DedupCalls,
+    Step(
+        [Asset(RawCalls, models=["raw_calls"], storage=Storage.BULKY)],
+        "calls",
+        plan_raw,
+        build_raw,
+        lambda study: study.has_domains,
+        on_workers=True,
+    ),
+    Step(
+        [Asset(DedupCalls, models=["dedup_calls"], checks=[SUBSET_OF_RAW], storage=Storage.BULKY)],
         "calls",
         plan_dedup,
         build_dedup,
-        models=["dedup_calls"],
-        checks=[SUBSET_OF_RAW],
-        split_like=[RawCalls],
+        lambda study: study.has_domains,
+        on_workers=True,
     ),
 ]

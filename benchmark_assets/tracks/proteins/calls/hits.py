@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.engine.step import Check, Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats import names
@@ -21,7 +23,7 @@ from benchmark_assets.searches.baselines.outputs import baseline_files
 from benchmark_assets.searches.baselines.tables import BaselineRuns
 from benchmark_assets.searches.grouping import group_searches
 from benchmark_assets.searches.protein_index import UNKNOWN, ProteinIndex
-from benchmark_assets.store.records import InputFile, describe
+from benchmark_assets.store.records import Facts, InputFile, describe
 from benchmark_assets.tracks.proteins.calls.tables import Hits
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Proteins
 
@@ -41,6 +43,10 @@ _UNKNOWN_TARGET = "name a target that the relative lacks"
 _TOO_LONG = "end past a sequence"
 
 
+class Loose(Facts, frozen=True, extra="allow"):
+    pass
+
+
 def plan(planner: Planner) -> Iterator[Task]:
     files = planner.files(SearchFiles, role="hits") + baseline_files(planner)
     versions = {shard.labels["tool"]: shard.facts["version"] for shard in planner.select(BaselineRuns)}
@@ -53,16 +59,20 @@ def plan(planner: Planner) -> Iterator[Task]:
             # Without the entry's position, which changes whenever a search is added above it.
             [replace(file, labels={}) for file in search.files],
             {"layout": entry.layout, "chunks": entry.chunks},
-            facts={
-                "format": entry.format,
-                "version": versions[entry.tool] if entry.run else entry.version,
-                "dedup": entry.dedup,
-                "lower_is_better": is_lower_better(entry.layout),
-            },
+            facts=Loose(
+                format=entry.format,
+                version=versions[entry.tool] if entry.run else entry.version,
+                dedup=entry.dedup,
+                lower_is_better=is_lower_better(entry.layout),
+            ),
         )
 
 
-def build(work: Work) -> Iterator[tuple[int, pa.Table]]:
+def build(work: Work) -> pa.Table:
+    return pa.concat_tables(Hits.conform(part, work.labels) for _, part in _parts(work))
+
+
+def _parts(work: Work) -> Iterator[tuple[int, pa.Table]]:
     _require_whole_search(work)
     fitter = _Fitter(work)
     n_parts = min(MAX_PARTS, math.ceil(sum(map(_text_bytes, work.files)) / PART_BYTES) or 1)
@@ -168,7 +178,7 @@ class _Fitter:
         if self.families and self.families.isdisjoint(self.work.table(Annotations, ["family"])["family"].to_pylist()):
             cause = f"none of its families ({listed(sorted(self.families), 3)}) is in any truth set"
             raise InputError(self.work.files[0].path, cause, "Name families as the truth sets do, by accession")
-        self.work.facts["n_foreign_queries"] = self.dropped[_FOREIGN]
+        self.work.note(Loose(n_foreign_queries=self.dropped[_FOREIGN]))
         for reason, (file, line, pair) in self.examples.items():
             detail = f"hit(s) of {describe(self.work.labels)} {reason}, such as {pair} ({file.name}, line {line})"
             self.work.warn(ALL_KEPT, self.dropped[reason], detail)
@@ -186,12 +196,19 @@ class _Fitter:
         return InputError(file.path, f"{cause}, such as {pair}", remedy, line)
 
 
-STEP = Step.per_search(
-    Hits,
+STEP = Step(
+    [
+        Asset(
+            Hits,
+            reads=[SearchFiles, BaselineRuns, Proteins, Annotations],
+            checks=[WITHIN_SEQUENCES, ALL_KEPT],
+            storage=Storage.BULKY,
+        )
+    ],
     "searches",
     plan,
     build,
-    reads=[SearchFiles, BaselineRuns, Proteins, Annotations],
-    checks=[WITHIN_SEQUENCES, ALL_KEPT],
+    lambda study: study.has_domains,
     survives_refusals=True,
+    on_workers=True,
 )

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Selection, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step, Storage
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
+from benchmark_assets.tracks.proteins.calls.hits import Loose
 from benchmark_assets.tracks.proteins.calls.tables import CALL_SETS, DedupCalls, JudgedCalls, RawCalls
 from benchmark_assets.tracks.proteins.reference.tables import Annotations
 from benchmark_assets.tracks.proteins.scores.stratum import joined
@@ -21,7 +24,7 @@ def plan(planner: Planner) -> Iterator[Task]:
             raw.labels,
             [Selection(RawCalls, [raw]), dedup, truth],
             params={"direction": raw.facts["direction"]},
-            facts={"direction": raw.facts["direction"], "call_sets": list(CALL_SETS) if dedup else ["raw"]},
+            facts=Loose(direction=raw.facts["direction"], call_sets=list(CALL_SETS) if dedup else ["raw"]),
         )
 
 
@@ -44,12 +47,11 @@ def match_greedily(candidates: pa.Table) -> pa.Table:
     return candidates.take(pa.array(taken, pa.int64()))
 
 
-STEP = Step.per_search(
-    JudgedCalls,
+STEP = Step(
+    [Asset(JudgedCalls, models=["match_candidates", "judged_calls"], checks=[MATCHED_ONCE], storage=Storage.BULKY)],
     "calls",
     plan,
     build,
-    models=["match_candidates", "judged_calls"],
-    checks=[MATCHED_ONCE],
-    split_like=[RawCalls, DedupCalls],
+    lambda study: study.has_domains,
+    on_workers=True,
 )

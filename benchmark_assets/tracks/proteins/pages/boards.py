@@ -150,7 +150,7 @@ class _Labels:
 
 
 def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str]) -> pa.Table:
-    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, is_encoded=True)
+    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, True)
     return table.unify_dictionaries()
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Selection, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.store.records import describe
@@ -63,21 +65,18 @@ def build_reachability(work: Work) -> pa.Table:
 
 STEPS = [
     Step(
-        Annotations,
+        [Asset(Annotations, models=["annotations", "misfit_annotations"], checks=[ON_PROTEINS, FITS])],
         "reference",
         plan_annotations,
         build_annotations,
         lambda study: study.has_domains,
-        models=["annotations", "misfit_annotations"],
-        checks=[ON_PROTEINS, FITS],
         on_workers=True,
     ),
     Step(
-        Reachability,
+        [Asset(Reachability, models=["reachability"])],
         "subsets",
         plan_reachability,
         build_reachability,
         lambda study: study.has_domains,
-        models=["reachability"],
     ),
 ]

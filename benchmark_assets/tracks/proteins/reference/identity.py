@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats.text.percentages import Key, read_percentages
@@ -103,12 +105,10 @@ def _described(domains: list[Key]) -> str:
 
 
 STEP = Step(
-    Identity,
+    [Asset(Identity, reads=[Annotations, Proteins, IdentityFiles], checks=[TABLE_FITS])],
     "subsets",
     plan,
     build,
     is_needed,
-    reads=[Annotations, Proteins, IdentityFiles],
-    checks=[TABLE_FITS],
     on_workers=True,
 )

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats.text.cells import Column
@@ -51,5 +53,9 @@ def _mean(fragments: list[Model]) -> float:
 
 
 STEP = Step(
-    Plddt, "subsets", plan, build, lambda study: study.has_domains and bool(study.plddt), reads=[PlddtFiles, Proteins]
+    [Asset(Plddt, reads=[PlddtFiles, Proteins])],
+    "subsets",
+    plan,
+    build,
+    lambda study: study.has_domains and bool(study.plddt),
 )

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats.names import accession
@@ -29,7 +31,7 @@ def plan(planner: Planner) -> Iterator[Task]:
         {"sample": queries.sample, "seed": queries.seed},
     )
     for relative in planner.study.relatives:
-        yield Task({"relative": relative}, [planner.select(Sequences, relative=relative)])
+        yield Task({"relative": relative}, [planner.select(Sequences, relative=relative)], params={})
 
 
 def build(work: Work) -> pa.Table:
@@ -60,12 +62,9 @@ def _listed_accessions(file: InputFile, known: set[str]) -> set[str]:
 
 
 STEP = Step(
-    Proteins,
+    [Asset(Proteins, reads=[FastaFiles, Sequences], models=["placed_truth_rows"], storage=Storage.BULKY)],
     "reference",
     plan,
     build,
     lambda study: study.has_domains,
-    models=["placed_truth_rows"],
-    reads=[FastaFiles, Sequences],
-    is_bulky=True,
 )

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError
 from benchmark_assets.formats.truth.fasta import read_fasta, sequence_md5
@@ -36,12 +38,10 @@ def build(work: Work) -> pa.Table:
 
 
 STEP = Step(
-    Sequences,
+    [Asset(Sequences, reads=[FastaFiles], storage=Storage.BULKY)],
     "reference",
     plan,
     build,
     lambda study: study.has_domains,
-    reads=[FastaFiles],
     on_workers=True,
-    is_bulky=True,
 )

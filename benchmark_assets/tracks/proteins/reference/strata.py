@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Planner, Selection, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Identity, Plddt, Reachability, Strata
 
@@ -33,4 +35,4 @@ def stratum_order(axis: str, bin: str) -> tuple[bool, str, float, str]:
     return axis != "all", axis, int(edge[0]) if edge else float("inf"), bin
 
 
-STEP = Step(Strata, "subsets", plan, build, lambda study: study.has_domains, models=["strata"])
+STEP = Step([Asset(Strata, models=["strata"])], "subsets", plan, build, lambda study: study.has_domains)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.formats.truth.reading import read_truth
 from benchmark_assets.inputs.tables import TruthFiles
@@ -25,12 +27,10 @@ def build(work: Work) -> pa.Table:
 
 
 STEP = Step(
-    TruthRows,
+    [Asset(TruthRows, reads=[TruthFiles, Sequences], storage=Storage.BULKY)],
     "reference",
     plan,
     build,
     lambda study: study.has_domains,
-    reads=[TruthFiles, Sequences],
     on_workers=True,
-    is_bulky=True,
 )

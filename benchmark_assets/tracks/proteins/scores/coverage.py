@@ -6,7 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.tracks.proteins.calls.tables import CALL_SETS, DedupCalls, Hits, RawCalls
 from benchmark_assets.tracks.proteins.scores.tables import Coverage
@@ -47,4 +49,6 @@ def build(work: Work) -> pa.Table:
     return Coverage.from_rows(work.params["rows"])
 
 
-STEP = Step(Coverage, "results", plan, build, lambda study: study.has_domains, reads=[Hits, RawCalls, DedupCalls])
+STEP = Step(
+    [Asset(Coverage, reads=[Hits, RawCalls, DedupCalls])], "results", plan, build, lambda study: study.has_domains
+)

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Planner, Selection, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step, Storage
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.statistics import resampling
 from benchmark_assets.tracks.proteins.calls.tables import JudgedCalls
@@ -76,13 +78,10 @@ def _add_intervals(tools: list[Row], margins: Reals) -> None:
 
 
 STEP = Step(
-    Rankings,
+    [Asset(Rankings, reads=[JudgedCalls, Strata], models=["best_settings"], storage=Storage.PUBLISHED)],
     "results",
     plan,
     build,
     lambda study: study.has_domains,
-    models=["best_settings"],
-    reads=[JudgedCalls, Strata],
     on_workers=True,
-    published_as="rankings.parquet",
 )

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Planner, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Step, Storage
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.tracks.proteins.scores.tables import Results, Scores
 
@@ -21,5 +23,9 @@ def build(work: Work) -> pa.Table:
 
 
 STEP = Step(
-    Results, "results", plan, build, lambda study: study.has_domains, models=["results"], published_as="results.parquet"
+    [Asset(Results, models=["results"], storage=Storage.PUBLISHED)],
+    "results",
+    plan,
+    build,
+    lambda study: study.has_domains,
 )

@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from benchmark_assets.engine.step import Check, Planner, Selection, Step, Task
+from benchmark_assets.engine.planner import Planner
+from benchmark_assets.engine.step import Asset, Check, Step, Storage
+from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.statistics.resampling import MIN_GROUPS, half_weights, use_one_thread
 from benchmark_assets.study.model import Bootstrap
@@ -84,8 +86,20 @@ def _for_each_stratum(work: Work, function: Callable[[dict[str, str], Stratum], 
 
 
 STEPS = [
-    Step.per_search(Curves, "scores", plan_curves, build_curves, reads=[JudgedCalls, Strata]),
-    Step.per_search(
-        Scores, "scores", plan_scores, build_scores, reads=[JudgedCalls, Strata], checks=[RECALL_BOUND, PEAK_OF_CURVE]
+    Step(
+        [Asset(Curves, reads=[JudgedCalls, Strata], storage=Storage.BULKY)],
+        "scores",
+        plan_curves,
+        build_curves,
+        lambda study: study.has_domains,
+        on_workers=True,
+    ),
+    Step(
+        [Asset(Scores, reads=[JudgedCalls, Strata], checks=[RECALL_BOUND, PEAK_OF_CURVE], storage=Storage.BULKY)],
+        "scores",
+        plan_scores,
+        build_scores,
+        lambda study: study.has_domains,
+        on_workers=True,
     ),
 ]

@@ -170,7 +170,7 @@ def load_truth(*parts: Path) -> Truth:
 
 
 def load_search(store: Store, truth: Truth, judged: Shard, call_set: str) -> JudgedSearch:
-    parts = store.read_parts([judged], CALL_COLUMNS, is_encoded=True)
+    parts = store.read_parts([judged], CALL_COLUMNS, True)
     return JudgedSearch(truth, parts, call_set, judged.facts["direction"])
 
 

@@ -1,0 +1,43 @@
+"""Rows as single numbers, which sort and compare far faster than their columns do."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Codes = NDArray[np.int64]
+
+
+def row_codes(table: pa.Table, columns: Iterable[str]) -> Codes:
+    """A number for each row, which is the same just where these columns are."""
+    return packed(*(_codes(table[name]) for name in columns))
+
+
+def packed(first: NDArray[Any], *others: NDArray[Any]) -> Codes:
+    """Numbers that sort as the rows of these columns do. The columns hold whole numbers from 0."""
+    codes = first.astype(np.int64)
+    size = int(first.max(initial=0)) + 1
+    for column in others:
+        base = int(column.max(initial=0)) + 1
+        if size * base >= 2**63:
+            codes, size = np.unique(codes, return_inverse=True)[1], len(codes)
+        codes *= base
+        codes += column
+        size *= base
+    return codes
+
+
+def encoded(numbers: Any, names: Any) -> pa.DictionaryArray:
+    """A column of text, from each row's position among the names. It costs no copy, and is written as it is."""
+    indices = numbers.combine_chunks() if isinstance(numbers, pa.ChunkedArray) else pa.array(numbers)
+    texts = names if isinstance(names, pa.Array) else pa.array(names, pa.string())
+    return pa.DictionaryArray.from_arrays(indices.cast(pa.int32(), safe=False), texts, safe=False)
+
+
+def _codes(column: pa.ChunkedArray) -> NDArray[Any]:
+    if pa.types.is_int32(column.type) and not column.null_count and (values := column.to_numpy()).min(initial=0) >= 0:
+        return np.asarray(values)
+    coded = column.dictionary_encode().combine_chunks()
+    return np.asarray(coded.indices.fill_null(len(coded.dictionary)) if coded.null_count else coded.indices)

@@ -1,0 +1,50 @@
+"""From validated rows to a Parquet file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from benchmark_assets.engine.codes import encoded, row_codes
+from benchmark_assets.engine.step import Check
+from benchmark_assets.engine.table import SCHEMA_CHECK, Table
+from benchmark_assets.errors import CheckError
+from benchmark_assets.store.records import Labels
+
+ROW_GROUP_ROWS = 250_000
+_UNIQUE = Check(SCHEMA_CHECK, "A key identifies one row.")
+
+
+def labelled(schema: type[Table], labels: Labels, rows: pa.Table) -> pa.Table:
+    def constant(value: str | None) -> pa.Array:
+        return encoded(
+            pa.nulls(len(rows), pa.int32()) if value is None else np.zeros(len(rows), np.int32), [value or ""]
+        )
+
+    return pa.table({name: constant(labels[name]) if name in labels else rows[name] for name in schema.columns()})
+
+
+def require_unique(table: str, rows: pa.Table, key: Sequence[str]) -> None:
+    codes = row_codes(rows, key) if key else np.zeros(len(rows), int)
+    ordered = np.sort(codes)
+    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+        require_none(table, _UNIQUE, rows.select(key).filter(np.isin(codes, repeated)))
+
+
+def require_none(table: str, check: Check, offenders: pa.Table) -> None:
+    if len(offenders):
+        first = offenders.slice(0, 1).to_pylist()[0]
+        raise CheckError(table, check.name, f"{check.description} {len(offenders):,} rows fail, such as {first}.")
+
+
+def write_part(path: Path, rows: pa.Table, is_bulky: bool) -> None:
+    # Dictionaries of numbers, and statistics, cost more time than they save.
+    texts = [field.name for field in rows.schema if not pa.types.is_primitive(field.type)]
+    # Bit-packed positions are as small as compressed ones, and take half the time to write and to read.
+    packed = {field.name: "DELTA_BINARY_PACKED" for field in rows.schema if pa.types.is_integer(field.type)}
+    encoding = {"compression": "none", "column_encoding": packed} if is_bulky else {}
+    pq.write_table(
+        rows, path, ROW_GROUP_ROWS, use_dictionary=texts, write_statistics=False, store_schema=False, **encoding
+    )
