@@ -82,7 +82,7 @@ def test_ways_to_write_the_same_study(load, text):
         ("chunks: 3", "tool: again", "line 15: the key 'tool' is given twice"),
         ("chunks: 3", "relative: NO", "either as keys or in `path`"),
         ('{relative}.tsv"', 'a.tsv"\n    relative: N0', "'N0' is not among the relatives"),
-        ("format: table\n", "format: phmmer\n    lower_is_better: true\n", "ranked by bits"),
+        ("format: table\n", "format: phmmer\n    lower_is_better: true\n", "known direction"),
         ("chunks: 3", "run: phmmer", "line 10 .*either `path`"),
         ("chunks: 3", "columns: [query]", "a list for format blast"),
         ("release: 38.20", "kind: features", "`kind: features` and `reachable_via` go together"),
