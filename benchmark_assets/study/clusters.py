@@ -1,5 +1,6 @@
 """The section of the gene-cluster track."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -8,6 +9,7 @@ from pydantic import (
     model_validator,
 )
 
+from benchmark_assets.study.input_paths import InputPaths
 from benchmark_assets.study.section import Fraction, Name, Paths, Section, as_list, require_declared
 
 
@@ -55,3 +57,16 @@ class Clusters(Criteria):
             for scope in entry.scopes or ():
                 require_declared(scope, self.scopes, "scopes")
         return self
+
+    def input_paths(self) -> Iterator[InputPaths]:
+        source, truth = "cluster_reference_files", self.truth
+        yield InputPaths(source, "clusters.truth", truth.path, {"role": "truth"}, in_folders=("*.json",))
+        if truth.record_lengths:
+            yield InputPaths(source, "clusters.truth.record_lengths", truth.record_lengths, {"role": "record_lengths"})
+        if self.aliases:
+            yield InputPaths(source, "clusters.aliases", self.aliases, {"role": "aliases"})
+        for name, paths in self.scopes.items():
+            yield InputPaths(source, f"clusters.scopes.{name}", paths, {"role": "scope", "scope": name})
+        for index, entry in enumerate(self.predictions):
+            labels = {"tool": entry.tool, "format": entry.format, "entry": str(index)}
+            yield InputPaths("prediction_files", f"clusters.predictions.{index} ({entry.tool})", entry.path, labels)

@@ -108,7 +108,7 @@ class Study(Section):
         if self.compute.traces:
             yield InputPaths("trace_files", "compute.traces", self.compute.traces, {})
         for section in self._track_sections.values():
-            yield from cluster_paths(section) if section is self.clusters else section.input_paths()
+            yield from section.input_paths()
 
     @property
     def _track_sections(self) -> dict[str, Any]:
@@ -131,17 +131,3 @@ class Study(Section):
             yield InputPaths("plddt_files", "plddt", self.plddt, {}, in_folders=models)
         if self.identity:
             yield InputPaths("identity_files", "identity", self.identity, {"relative": None}, is_per_relative=True)
-
-
-def cluster_paths(clusters: Clusters) -> Iterator[InputPaths]:
-    source, truth = "cluster_reference_files", clusters.truth
-    yield InputPaths(source, "clusters.truth", truth.path, {"role": "truth"}, in_folders=("*.json",))
-    if truth.record_lengths:
-        yield InputPaths(source, "clusters.truth.record_lengths", truth.record_lengths, {"role": "record_lengths"})
-    if clusters.aliases:
-        yield InputPaths(source, "clusters.aliases", clusters.aliases, {"role": "aliases"})
-    for name, paths in clusters.scopes.items():
-        yield InputPaths(source, f"clusters.scopes.{name}", paths, {"role": "scope", "scope": name})
-    for index, entry in enumerate(clusters.predictions):
-        labels = {"tool": entry.tool, "format": entry.format, "entry": str(index)}
-        yield InputPaths("prediction_files", f"clusters.predictions.{index} ({entry.tool})", entry.path, labels)
