@@ -6,14 +6,16 @@ import logging
 import os
 import sys
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
 from benchmark_assets.cli import cluster_commands, init_command, inspect_commands, report_command, run_commands
+from benchmark_assets.cli.options import Commands, print_version
 from benchmark_assets.errors import BenchmarkError
 
 app = typer.Typer(
-    help="Benchmark protein annotation tools and gene-cluster finders.",
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -24,6 +26,13 @@ app.add_typer(run_commands.app)
 app.add_typer(inspect_commands.app)
 app.command()(report_command.report)
 app.add_typer(cluster_commands.app)
+
+
+@app.callback()
+def _common(
+    version: Annotated[bool, typer.Option("--version", callback=print_version, help="Print the version.")] = False,
+) -> None:
+    """Benchmark protein annotation tools and gene-cluster finders."""
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Narrowing a table down to the one number that a user means."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import MISSING, fields
 from typing import Any
 
 from benchmark_assets.errors import UsageError, listed, near_match
@@ -32,3 +33,13 @@ def _values(rows: Sequence[dict[str, Any]], name: str) -> list[str]:
 
 def _option(name: str) -> str:
     return "--" + {"dedup_or_raw": "calls"}.get(name, name).replace("_", "-")
+
+
+def refuse_other_options(question: Any, options: Collection[str]) -> None:
+    """Refuses a question or a matchup in which an option was given that would be ignored."""
+    for field in fields(question):
+        if field.default not in (MISSING, getattr(question, field.name)) and field.name not in options:
+            raise UsageError(
+                f"{_option(field.name)} does not go with {question.metric}, "
+                f"which takes: {', '.join(map(_option, options))}."
+            )

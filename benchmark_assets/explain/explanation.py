@@ -1,5 +1,6 @@
 """The answer to "where does this number come from?", as text and as JSON."""
 
+import html
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,16 +23,29 @@ class Section:
     rows: Sequence[Row]
     drawing: str | None = None  # Shown in place of the rows.
     notes: Sequence[str] = ()  # Lines under them.
+    n_shown: int = MAX_ROWS_SHOWN
 
     def __str__(self) -> str:
-        left_out = len(self.rows) - MAX_ROWS_SHOWN
+        left_out = len(self.rows) - self.n_shown
         more = f"\n... and {left_out:,} more, which --json lists" if left_out > 0 else ""
-        body = (self.drawing or text_table(self.rows[:MAX_ROWS_SHOWN])) + more
+        body = (self.drawing or text_table(self.rows[: self.n_shown])) + more
         return "\n".join([*filter(None, [shown(self.title)]), body, *map(shown, self.notes)])
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Displayed:
+    """Shows its text at Python's prompt and in a notebook."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre; overflow-x: auto">{html.escape(str(self))}</pre>'
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
+    """A published number, the same number computed again, and what it was made from."""
+
     number: Mapping[str, Any]  # What names it.
     value: float | None
     recomputed: float | None
@@ -89,7 +103,8 @@ def lineage(snapshot: Snapshot, shards: Iterable[Shard]) -> dict[str, Any]:
                 "shard": describe(shard.labels) or None,
                 "rows": shard.rows,
                 "code_version": snapshot.manifest(shard.asset).code_version,
-                "data_version": shard.key[:12],
+                "data_version": snapshot.manifest(shard.asset).version,
+                "shard_key": shard.key[:12],
                 "run_id": shard.run_id,
             }
             for shard in chain

@@ -1,6 +1,6 @@
 """Which number is asked about, and who answers for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,8 @@ class Question:
     stage: str | None = None
     scope: str | None = None
     protein: str | None = None
+    family: str | None = None
+    level: str | None = None
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,5 @@ class Explainer:
 
     metrics: Sequence[str]
     explain: Callable[["Snapshot", Question], "Explanation"]
+    # The fields of a question that it reads, beyond the tool and the metric. Any other that is given is refused.
+    options: Collection[str] = ("setting", "relative", "truth_set", "calls", "stratum", "stage", "scope", "level")

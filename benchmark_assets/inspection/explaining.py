@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from benchmark_assets.errors import UsageError, listed, near_match
+from benchmark_assets.explain.choosing import refuse_other_options
 from benchmark_assets.explain.explanation import Explanation
 from benchmark_assets.explain.question import Explainer, Question
 from benchmark_assets.store.snapshot import Snapshot
@@ -13,6 +14,7 @@ def explain(snapshot: Snapshot, question: Question) -> Explanation:
     known: list[str] = []
     for explainer in _explainers(snapshot):
         if question.metric in explainer.metrics:
+            refuse_other_options(question, explainer.options)
             return explainer.explain(snapshot, question)
         known += explainer.metrics
     hint = near_match(question.metric, known)

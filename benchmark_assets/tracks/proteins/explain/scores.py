@@ -18,6 +18,7 @@ from benchmark_assets.tracks.proteins.scores.metrics import METRICS
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum, Truth, load_search
 
 SEARCH = ("tool", "setting", "relative", "truth_set")
+OPTIONS = ("setting", "relative", "truth_set", "calls", "stratum", "protein", "family")
 N_CONTRIBUTORS = 5
 
 
@@ -105,4 +106,4 @@ def _plain(value: Any) -> Any:
     return None if np.isnan(value) else value.item()
 
 
-EXPLAINER = Explainer(list(METRICS), explain_score)
+EXPLAINER = Explainer(list(METRICS), explain_score, OPTIONS)

@@ -1,0 +1,65 @@
+"""One tool against another, on several relatives and on their mean, from one resampling that serves them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmark_assets.statistics import resampling
+from benchmark_assets.study.model import Bootstrap
+
+# For one relative, the group of each protein (or other unit) that is scored. A group has one number on all relatives.
+Groups = NDArray[np.integer]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    replicates: NDArray[np.floating]  # The value under each row of its relative's `shared_weights`.
+
+
+@dataclass(frozen=True)
+class Difference:
+    a: float
+    b: float
+    difference: float
+    ci_low: float | None
+    ci_high: float | None
+    note: str | None  # Why there is no interval.
+
+
+def shared_weights(bootstrap: Bootstrap, groups: Sequence[Groups]) -> list[NDArray[np.floating]]:
+    """For each relative, how often its groups are drawn: a row per resample, and the groups in ascending order."""
+    every = np.unique(np.concatenate(groups))
+    drawn = resampling.resample_weights(bootstrap, len(every))
+    weights = [drawn[:, np.searchsorted(every, np.unique(own))] for own in groups]
+    for own in weights:
+        # A resample that misses all of a relative's few groups leaves that relative as it was observed.
+        own[~own.any(axis=1)] = 1
+    return weights
+
+
+def differences(
+    a: Sequence[Estimate], b: Sequence[Estimate], groups: Sequence[Groups]
+) -> tuple[list[Difference], Difference]:
+    """A less B on each relative, and on the mean over them."""
+    each = [_difference(*scores, [own]) for *scores, own in zip(a, b, groups, strict=True)]
+    return each, _difference(_mean(a), _mean(b), groups)
+
+
+def _mean(estimates: Sequence[Estimate]) -> Estimate:
+    values, replicates = zip(*((each.value, each.replicates) for each in estimates), strict=True)
+    return Estimate(float(np.mean(values)), np.mean(replicates, axis=0))
+
+
+def _difference(a: Estimate, b: Estimate, groups: Sequence[Groups]) -> Difference:
+    difference = a.value - b.value
+    # Each relative weighs the same in the mean, so a group weighs most where its relative has few proteins.
+    shares = np.bincount(np.concatenate(groups), np.concatenate([np.full(len(own), 1 / len(own)) for own in groups]))
+    if note := resampling.too_few_groups(np.count_nonzero(shares)):
+        return Difference(a.value, b.value, difference, None, None, note)
+    effective_groups = max(3.0, shares.sum() ** 2 / (shares**2).sum())
+    values, replicates = np.array([a.value, b.value]), np.array([a.replicates, b.replicates])
+    margin = float(resampling.gap_margins(values, replicates, effective_groups)[1])
+    return Difference(a.value, b.value, difference, max(difference - margin, -1), min(difference + margin, 1), None)
