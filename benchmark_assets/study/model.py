@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 from cronsim import CronSim, CronSimError
 from pydantic import (
     AfterValidator,
+    ConfigDict,
     Field,
     model_validator,
 )
@@ -40,9 +41,11 @@ class Bootstrap(Section):
 
 
 class Study(Section):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     name: Name
     queries: Annotated[Queries, short_for("proteome")] | None = None
-    relatives: dict[Name, Annotated[Relative, short_for("proteome")]] = {}
+    relatives_and_decoys: dict[Name, Annotated[Relative, short_for("proteome")]] = Field({}, alias="relatives")
     truth_sets: dict[Name, TruthSet] = {}
     plddt: Paths | None = None
     identity: Paths | None = None
@@ -68,9 +71,11 @@ class Study(Section):
                 raise ValueError(f"truth set {name!r}: `kind: features` and `reachable_via` go together")
             if truth.reachable_via:
                 require_declared(truth.reachable_via, domain_sets, "truth_sets of kind domains")
+        for real in self.decoys.values():
+            require_declared(real, self.relatives, "relatives that are not decoys")
         for search in self.searches:
             if search.relative:
-                require_declared(search.relative, self.relatives, "relatives")
+                require_declared(search.relative, self.relatives_and_decoys, "relatives")
             if not (search.is_direct or self.relatives):
                 raise ValueError(f"{search.tool} searches a relative, but the study declares no `relatives`")
         return self
@@ -79,6 +84,16 @@ class Study(Section):
     def file(self) -> Path:
         """The study file. Paths in the study are relative to its folder."""
         return self._file
+
+    @property
+    def relatives(self) -> dict[str, Relative]:
+        """Those that are scored. A decoy is only searched."""
+        return {name: relative for name, relative in self.relatives_and_decoys.items() if not relative.decoy_of}
+
+    @property
+    def decoys(self) -> dict[str, str]:
+        """The relative that each decoy stands in for."""
+        return {name: decoy.decoy_of for name, decoy in self.relatives_and_decoys.items() if decoy.decoy_of}
 
     @property
     def has_domains(self) -> bool:
@@ -119,9 +134,10 @@ class Study(Section):
             yield InputPaths("fasta_files", "queries", self.queries.proteome, {"role": "proteome", "relative": None})
             if self.queries.accessions:
                 yield InputPaths("fasta_files", "queries.accessions", self.queries.accessions, {"role": "accessions"})
-        for name, relative in self.relatives.items():
-            labels = {"role": "proteome", "relative": name}
-            yield InputPaths("fasta_files", f"relatives.{name}", relative.proteome, labels)
+        for name, relative in self.relatives_and_decoys.items():
+            if relative.proteome:
+                labels = {"role": "proteome", "relative": name}
+                yield InputPaths("fasta_files", f"relatives.{name}", relative.proteome, labels)
         for name, truth in self.truth_sets.items():
             for file in truth.files:
                 labels = {"truth_set": name, "format": file.format}

@@ -15,9 +15,15 @@ class Queries(Section):
 
 
 class Relative(Section):
-    proteome: Paths
+    proteome: Paths | None = None
     mya: Amount | None = None
     decoy_of: Name | None = None
+
+    @model_validator(mode="after")
+    def _has_sequences(self) -> Self:
+        if not (self.proteome or self.decoy_of):
+            raise ValueError("give `proteome`, a FASTA file, or `decoy_of`, the relative to shuffle")
+        return self
 
 
 class TruthFile(Section):

@@ -28,9 +28,10 @@ class Section(BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in given:
-            if key not in cls.model_fields:
-                hint = near_match(key, cls.model_fields) or f" (the keys here are {', '.join(cls.model_fields)})"
+            if key not in known:
+                hint = near_match(key, known) or f" (the keys here are {', '.join(known)})"
                 raise ValueError(f"unknown key {key!r}{hint}")
         return {key: value for key, value in given.items() if value is not None}
 
