@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.explain.versus import Comparer
     from benchmark_assets.pages.experiment import Experiment
     from benchmark_assets.pages.page import Pages
     from benchmark_assets.paper.parts import Paper, Selection
@@ -26,3 +27,4 @@ class Track:
     leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
     pages: Callable[[], "Pages"]
     paper: Callable[["Experiment", "Selection"], "Paper"] | None = None  # For the export.
+    comparers: Callable[["Snapshot"], Iterable["Comparer"]] = lambda snapshot: ()  # For `versus`.
