@@ -28,6 +28,7 @@ def read(tmp_path_factory):
         SOUND,
         "\ufeff" + SOUND.replace("\n", "\r\n"),
         "; a comment\n\n > P1\nmkv\n\nl au*\t\n# another\n>P1-2\tisoform\nMKX*W",
+        ">P1\nMKVLAU.\n>stop_only\n*\n>P1-2\nMKX.W.\n",
     ],
 )
 def test_ways_to_write_the_same_records(read, text):
@@ -42,10 +43,12 @@ def test_ways_to_write_the_same_records(read, text):
         (">P1\nMK\n>P2\n>P3\nMK\n", "line 3: the record has no name or no sequence"),
         (">\nMK\n", "no name"),
         (">P1\nMK\n\n>P2\nMK--V\n", "line 4: the sequence of P2 holds '-'"),
+        (">P1\nMK...V\n", r"holds '\.'"),
+        (">P1\n*\n", "no sequence"),
         (">P1\nMK>P2\nMK\n", "holds '>'"),
         (">gene\n" + "ACGTN" * 300, "DNA or RNA"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_refusals(read, text, message):
     with pytest.raises(InputError, match=message):

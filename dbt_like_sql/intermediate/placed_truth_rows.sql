@@ -3,7 +3,11 @@ with other_sequences as (
     select distinct truth_rows.protein
     from truth_rows
     inner join proteins on truth_rows.protein = proteins.protein
+    -- InterProScan refuses a *, so people put X in its place. That moves no position, and nor does a final stop.
     where truth_rows.md5 != proteins.md5
+        and truth_rows.md5 != md5(proteins.sequence || '*')
+        and truth_rows.md5 != md5(replace(proteins.sequence, '*', 'X'))
+        and truth_rows.md5 != md5(replace(proteins.sequence, '*', 'X') || 'X')
 )
 
 select

@@ -12,7 +12,8 @@ from benchmark_assets.errors import InputError
 from benchmark_assets.formats.names import accession
 from benchmark_assets.formats.text.lines import read_text
 
-_NOT_A_RESIDUE = re.compile(r"[^A-Z*]")
+# gffread writes a stop codon as a dot, but a run of dots is an alignment's gap.
+_NOT_A_RESIDUE = re.compile(r"[^A-Z*.]|\.(?=\.\.)")
 # A short peptide may well be spelled with these letters alone.
 _MIN_NUCLEOTIDES = 1000
 
@@ -22,6 +23,7 @@ class Record:
     protein: str
     sequence: str
     line: int
+    has_stop: bool
 
 
 def sequence_md5(sequence: str) -> str:
@@ -33,17 +35,21 @@ def read_fasta(file: Path) -> Iterator[Record]:
     header_lines = [number for number, line in enumerate(lines, 1) if line.startswith(">")]
     if not header_lines or any(lines[: header_lines[0] - 1]):
         raise InputError(file, "it does not start with a FASTA header (>)", "Give a protein FASTA file", 1)
+    if not any(line.strip("*.") for line in lines if not line.startswith(">")):
+        raise InputError(file, "its records have no sequence", "Give a protein FASTA file", header_lines[0])
     if _is_nucleotide(lines):
         raise InputError(file, "its sequences are DNA or RNA", "Give the translated proteins")
     for line, (header, residues) in zip(header_lines, SimpleFastaParser(filter(None, lines)), strict=True):
-        # A final * is the stop codon, not a residue.
-        protein, sequence = accession(header), residues.upper().removesuffix("*")
-        if not (protein and sequence):
+        protein, written = accession(header), residues.upper()
+        if not (protein and written):
             raise InputError(file, "the record has no name or no sequence", "Complete or delete it", line)
-        if stray := _NOT_A_RESIDUE.search(sequence):
+        if stray := _NOT_A_RESIDUE.search(written):
             cause = f"the sequence of {protein} holds {stray[0]!r}, which is not a residue"
             raise InputError(file, cause, "Give unaligned protein sequences", line)
-        yield Record(protein, sequence, line)
+        # A final stop codon is not a residue, and a gene caller's record of nothing else is not a protein.
+        stopped = written.replace(".", "*")
+        if stopped.strip("*"):
+            yield Record(protein, stopped.removesuffix("*"), line, stopped.endswith("*"))
 
 
 def _is_nucleotide(lines: list[str]) -> bool:

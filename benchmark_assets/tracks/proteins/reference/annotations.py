@@ -10,6 +10,7 @@ from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.store.records import describe
+from benchmark_assets.tracks.proteins.reference.mismatches import refuse_two_releases
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Proteins, Reachability, TruthRows
 
 ON_PROTEINS = Check("truth_lies_on_proteins", "Every annotation lies within a protein of its proteome.")
@@ -45,6 +46,7 @@ def build_annotations(work: Work) -> pa.Table:
             + (f" (dropped: {dropped})" if misfits else ""),
             "Add the queries' annotations, under the accessions that their FASTA file uses",
         )
+    refuse_two_releases(annotations, describe(work.labels))
     return annotations
 
 

@@ -9,7 +9,7 @@ from benchmark_assets.engine.step import Asset, Step, Storage
 from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError
-from benchmark_assets.formats.truth.fasta import read_fasta, sequence_md5
+from benchmark_assets.formats.truth.fasta import Record, read_fasta, sequence_md5
 from benchmark_assets.inputs.tables import FastaFiles
 from benchmark_assets.tracks.proteins.reference.tables import Sequences
 
@@ -20,21 +20,22 @@ def plan(planner: Planner) -> Iterator[Task]:
 
 
 def build(work: Work) -> pa.Table:
-    sequences: dict[str, str] = {}
+    records: dict[str, Record] = {}
     for file in work.files:
         for record in read_fasta(file.path):
-            if sequences.setdefault(record.protein, record.sequence) != record.sequence:
+            if records.setdefault(record.protein, record).sequence != record.sequence:
                 cause = f"{record.protein} appears twice, with different sequences"
                 raise InputError(file.path, cause, "Rename or delete one of the records", record.line)
-    proteins = sorted(sequences)
     return pa.table(
         {
-            "protein": proteins,
-            "length": [len(sequences[protein]) for protein in proteins],
-            "md5": [sequence_md5(sequences[protein]) for protein in proteins],
-            "sequence": [sequences[protein] for protein in proteins],
+            "protein": list(records),
+            "length": [len(record.sequence) for record in records.values()],
+            "md5": [sequence_md5(record.sequence) for record in records.values()],
+            "sequence": [record.sequence for record in records.values()],
+            "position": range(len(records)),
+            "has_stop": [record.has_stop for record in records.values()],
         }
-    )
+    ).sort_by("protein")
 
 
 STEP = Step(

@@ -12,6 +12,8 @@ class Sequences(Table):
     length: Int32 = column("Residues.", ge=1)
     md5: str = column("MD5 of the upper-case sequence, in lower-case hexadecimal.")
     sequence: str = column("The residues, in upper case.")
+    position: Int32 = column("The record's place in its proteome's FASTA files, from 0.", ge=0)
+    has_stop: bool = column("The record ends with a stop codon, which `sequence` and `length` leave out.")
 
 
 class Proteins(Sequences):

@@ -11,19 +11,25 @@ from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.formats.truth.reading import read_truth
 from benchmark_assets.inputs.tables import TruthFiles
+from benchmark_assets.tracks.proteins.reference.mismatches import refuse_shared_names
 from benchmark_assets.tracks.proteins.reference.tables import Sequences, TruthRows
 
 
 def plan(planner: Planner) -> Iterator[Task]:
+    # A decoy has the names of another proteome, and no annotations.
+    real = [name for name, relative in planner.study.relatives.items() if not relative.decoy_of]
+    sequences = [planner.select(Sequences, relative=relative) for relative in (None, *real)]
     for file in planner.files(TruthFiles):
-        yield Task({"truth_set": file.labels["truth_set"], "file": file.name}, [planner.select(Sequences)], [file])
+        yield Task({"truth_set": file.labels["truth_set"], "file": file.name}, sequences, [file])
 
 
 def build(work: Work) -> pa.Table:
     (file,) = work.files
-    wanted = pc.unique(work.table(Sequences, ["protein"])["protein"])
-    batches = list(read_truth(file.path, str(file.labels["format"]), wanted))
-    return pa.concat_tables(batches) if batches else TruthRows.from_rows([])
+    sequences = work.table(Sequences, ["relative", "protein", "md5"])
+    batches = list(read_truth(file.path, str(file.labels["format"]), pc.unique(sequences["protein"])))
+    rows = pa.concat_tables(batches) if batches else TruthRows.from_rows([])
+    refuse_shared_names(file.path, rows, sequences)
+    return rows
 
 
 STEP = Step(
