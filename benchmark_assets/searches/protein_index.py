@@ -12,6 +12,7 @@ from benchmark_assets.formats.names import locate
 UNKNOWN = -1
 MAX_REMEMBERED_NAMES = 500_000
 MAX_POSITION = 2**31 - 1
+INDEX_COLUMNS = ("protein", "length", "position", "has_stop")
 
 
 class ProteinIndex:

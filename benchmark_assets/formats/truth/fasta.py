@@ -24,6 +24,7 @@ class Record:
     sequence: str
     line: int
     has_stop: bool
+    header: str
 
 
 def sequence_md5(sequence: str) -> str:
@@ -49,7 +50,7 @@ def read_fasta(file: Path) -> Iterator[Record]:
         # A final stop codon is not a residue, and a gene caller's record of nothing else is not a protein.
         stopped = written.replace(".", "*")
         if stopped.strip("*"):
-            yield Record(protein, stopped.removesuffix("*"), line, stopped.endswith("*"))
+            yield Record(protein, stopped.removesuffix("*"), line, stopped.endswith("*"), header)
 
 
 def _is_nucleotide(lines: list[str]) -> bool:
