@@ -9,9 +9,11 @@ import pyarrow as pa
 
 from benchmark_assets.engine.table import Table
 from benchmark_assets.engine.task import P, Task
+from benchmark_assets.store.folder import Store
 from benchmark_assets.study.model import Study
 
 if TYPE_CHECKING:
+    from benchmark_assets.engine.graph import Graph
     from benchmark_assets.engine.planner import Planner
     from benchmark_assets.engine.work import Work
 
@@ -67,6 +69,7 @@ class Step(Generic[P]):
     on_workers: bool = False
     survives_refusals: bool = False  # A refused input costs its own shard, not the run.
     makes: Makes = Makes.TABLES
+    then: Callable[["Graph", Store], None] | None = None  # Called once its manifests are saved, built or cached.
 
     @property
     def name(self) -> str:

@@ -1,1 +1,1 @@
-"""Shards, manifests, atomic publishing and snapshots. Knows nothing of Dagster or of biology."""
+"""Shards, manifests and snapshots. Knows nothing of Dagster or of biology."""

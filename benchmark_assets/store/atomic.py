@@ -1,5 +1,6 @@
-"""Replacing a file or a link in one step."""
+"""Replacing a file or a link in one step, and giving a file a second name."""
 
+import shutil
 from pathlib import Path
 
 
@@ -18,6 +19,15 @@ def link_atomically(path: Path, target: Path) -> None:
     draft.unlink(missing_ok=True)
     draft.symlink_to(target)
     draft.replace(path)
+
+
+def share(source: Path, target: Path) -> None:
+    """The same file under another name: a hard link, or a copy on a file system that has none."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, target)
 
 
 def _draft(path: Path) -> Path:

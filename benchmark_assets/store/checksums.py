@@ -1,4 +1,4 @@
-"""SHA-256 of files, remembered for as long as a file's size and times stay the same."""
+"""SHA-256 of files, remembered for as long as a name leads to the same file, with the same size and times."""
 
 import hashlib
 import json
@@ -14,9 +14,9 @@ def sha256_of(path: Path | str) -> str:
 
 
 def signature_of(path: Path | str) -> str:
-    """Changes whenever the content may have. The inode's change time cannot be set back."""
+    """Changes whenever the content may have. The change time cannot be set back, and a link may lead elsewhere."""
     stat = os.stat(path)  # noqa: PTH116 (tens of thousands of calls a run)
-    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_ino}"
 
 
 class Checksums:
@@ -27,13 +27,15 @@ class Checksums:
             self.known: dict[str, list[str]] = json.loads(file.read_bytes())
         except (FileNotFoundError, ValueError):
             self.known = {}
+        self._hashed: dict[str, str] = {}  # By signature, so that a file with several names is read once.
 
     def signed(self, path: Path | str) -> tuple[str, str]:
         """The file's signature before it was read, and its checksum."""
         signature = signature_of(path)
         known = self.known.get(str(path))
         if not known or known[0] != signature:
-            self.remember(path, sha256_of(path), signature)
+            self._hashed[signature] = self._hashed.get(signature) or sha256_of(path)
+            self.remember(path, self._hashed[signature], signature)
         return signature, self.known[str(path)][1]
 
     def matches(self, path: Path | str, sha256: str) -> bool:

@@ -3,7 +3,7 @@
 import json
 import logging
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -29,20 +29,20 @@ log = logging.getLogger(__name__)
 
 
 def store_of(study: Study, out: Path | str | None) -> "Store":
-    """Refuses a folder that holds another study's results. A study that was moved, or renamed, is still the same."""
-    store = Store(Path(out) if out else study.file.parent / "results")
-    held = store.provenance()
-    if held and held["experiment"] != study.name and held["study_file"] != str(study.file):
-        raise UsageError(
-            f"{store.out} holds the results of {held['experiment']!r} ({held['study_file']}), which this study would "
-            "replace. Give another folder with --out, or remove that one."
-        )
+    """The study's output folder. One that holds another study's results is refused, now and when it is locked."""
+    store = Store(Path(out) if out else study.file.parent / "results", study)
+    store.require_own_results()
     return store
 
 
+def link_target(name: str) -> Path:
+    return Path(PRIVATE, "current", name)
+
+
 class Store:
-    def __init__(self, out: Path) -> None:
+    def __init__(self, out: Path, writer: Study | None = None) -> None:
         self.out = out.resolve()
+        self._writer = writer
         self.root = self.out / PRIVATE
         self.shards = self.root / "shards"
         self.manifests = self.root / "manifests"  # The latest materializations, published or not.
@@ -76,7 +76,7 @@ class Store:
         is_outermost = lock.lock_counter == 1
         try:
             if is_outermost:
-                self.provenance()
+                self.require_own_results()  # Another study may have published while this one waited.
                 shutil.rmtree(self.scratch, ignore_errors=True)
                 self.scratch.mkdir(exist_ok=True)
                 self._manifests.clear()
@@ -95,10 +95,38 @@ class Store:
         except Timeout:
             return True
 
+    def require_own_results(self) -> None:
+        """A study that was moved, or renamed, is still the same."""
+        held, study = self.provenance(), self._writer
+        if held and study and held["experiment"] != study.name and held["study_file"] != str(study.file):
+            raise UsageError(
+                f"{self.out} holds the results of {held['experiment']!r} ({held['study_file']}), which this study "
+                "would replace. Give another folder with --out, or remove that one."
+            )
+
+    @property
+    def published(self) -> Path:
+        """The folder of the published set. An unpacked bundle has no links, and is that folder itself."""
+        is_bundle = (self.out / MANIFESTS).is_dir() and not self.current.exists()
+        return self.out if is_bundle else self.current.resolve()
+
+    def is_our_link(self, name: str) -> bool:
+        """Whether this name in the output folder leads into the current set."""
+        return (self.out / name).is_symlink() and (self.out / name).readlink() == link_target(name)
+
+    def shows(self, checksums: Mapping[str, str]) -> bool:
+        """Whether the output folder has exactly these published files, through its links."""
+        generation = self.current.resolve()
+        return (
+            self.current.is_symlink()
+            and all(map(self.is_our_link, {name.partition("/")[0] for name in checksums}))
+            and all(self.checksums.matches(f"{generation}/{name}", sha256) for name, sha256 in checksums.items())
+        )
+
     def provenance(self, generation: Path | None = None) -> dict[str, Any] | None:
         """What was last published, if anything readable was. Results of a newer format are refused."""
         try:
-            provenance: dict[str, Any] = json.loads(((generation or self.current) / PROVENANCE).read_bytes())
+            provenance: dict[str, Any] = json.loads(((generation or self.published) / PROVENANCE).read_bytes())
         except (FileNotFoundError, ValueError):
             return None
         if provenance["format_version"] > FORMAT_VERSION:
@@ -123,6 +151,15 @@ class Store:
     def files(self, shards: Iterable[Shard]) -> dict[str, str]:
         """The checksums of the shards' files, by path."""
         return {f"{self.shards}/{s.folder}/{name}": sha256 for s in shards for name, sha256 in s.checksums.items()}
+
+    def public_files(self, shards: Iterable[Shard]) -> dict[str, tuple[Path, str]]:
+        """By path under the output folder: where each of the shards' published files is stored, and its checksum."""
+        return {
+            name.removeprefix(PUBLIC): (self.shards / shard.folder / name, sha256)
+            for shard in shards
+            for name, sha256 in shard.checksums.items()
+            if name.startswith(PUBLIC)
+        }
 
     def is_intact(self, shard: Shard) -> bool:
         return all(self.checksums.matches(path, sha256) for path, sha256 in self.files([shard]).items())

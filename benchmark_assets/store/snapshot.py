@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from benchmark_assets.errors import BenchmarkError, UsageError, near_match
 from benchmark_assets.store.folder import MANIFESTS, PROVENANCE, Store
+from benchmark_assets.store.parts import by_folder
 from benchmark_assets.store.records import InputFile, Manifest, Shard
 from benchmark_assets.study.model import Study
 
@@ -36,7 +37,7 @@ class Snapshot:
     def published(cls, out: Path) -> "Snapshot":
         """Stays readable while the next set is published."""
         store = Store(out)
-        generation = store.current.resolve()
+        generation = store.published
         provenance = store.provenance(generation)
         if not provenance:
             raise UsageError(f"{out} has no readable {PROVENANCE}. Give the --out folder of a finished run.")
@@ -47,8 +48,9 @@ class Snapshot:
         if asset not in self.assets:
             raise UsageError(f"{self.store.out} has no table {asset!r}{near_match(asset, self.assets)}.")
         if asset not in self._loaded:
+            latest = self.store.manifest(asset) if self.manifests == self.store.manifests else None
             try:
-                self._loaded[asset] = Manifest.from_json((self.manifests / f"{asset}.json").read_bytes())
+                self._loaded[asset] = latest or Manifest.from_json((self.manifests / f"{asset}.json").read_bytes())
             except (OSError, ValueError) as error:
                 raise self._damaged(f"the manifest of {asset}") from error
             self._by_name.update({shard.name: shard for shard in self._loaded[asset].shards})
@@ -98,7 +100,7 @@ class Snapshot:
 
     def sound(self, shards: Sequence[Shard]) -> Sequence[Shard]:
         """The same shards, once their checksums have been confirmed."""
-        for shard in shards:
+        for shard, *_ in by_folder(shards):
             if not self.store.is_intact(shard):
                 raise self._damaged(f"the stored shard {shard.folder}")
         return shards
