@@ -1,5 +1,6 @@
 """The command that makes one site from several finished runs."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -16,5 +17,10 @@ def report(
     from benchmark_assets.store.snapshot import Snapshot
 
     distinct = {out.resolve(): out for out in outs}
-    write_site(site_files([Snapshot.published(out) for out in distinct.values()], to.resolve()), to)
+    for name in write_site(site_files([Snapshot.published(out) for out in distinct.values()]), to):
+        print(
+            f"Warning: {to / name} is no longer part of the site, but was edited, so it stays. "
+            "Delete it if it should not be published.",
+            file=sys.stderr,
+        )
     print(f"Report: {to.resolve() / 'index.html'}")

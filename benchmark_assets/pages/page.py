@@ -1,6 +1,8 @@
 """What a track gives the site."""
 
 import hashlib
+import zlib
+from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +20,9 @@ class Files(dict[str, bytes]):
 
         It is a script, as a page on file:// may fetch nothing else, and named by content, so that no cache is stale.
         """
-        script = b"document.currentScript.data = %b;\n" % to_json(data, ensure_ascii=True)
+        script = b'document.currentScript.data = "%b";\n' % b64encode(
+            zlib.compress(to_json(data, inf_nan_mode="null"), 1)
+        )
         name = f"data/{hashlib.sha256(script).hexdigest()[:16]}.js"
         self[name] = script
         return name

@@ -17,15 +17,19 @@ RECORD = ".benchmark-assets-report.json"
 _RECORD_JSON = TypeAdapter(dict[str, list[str]])
 
 
-def write_site(files: Mapping[str, bytes], folder: Path, record: str = RECORD) -> None:
-    """Replaces the site that an earlier call wrote, and leaves every other file alone."""
+def write_site(files: Mapping[str, bytes], folder: Path, record: str = RECORD) -> list[str]:
+    """Replaces the site that an earlier call wrote, and leaves every other file alone.
+
+    Returns the files of earlier sites that this one lacks, and that stay because they were edited.
+    """
     if PRIVATE in folder.resolve().parts:
         raise BenchmarkError(f"{folder} belongs to a study's results, which `run` replaces. Use another folder.")
     recorded = _recorded(folder, record)
     ours = {name: checksums for name, checksums in recorded.items() if _is_unchanged(folder, name, checksums)}
     if foreign := [name for name in files if name not in ours and os.path.lexists(folder / name)]:
         raise _not_ours(folder, foreign)
-    written = {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
+    edited = {name: recorded[name] for name in sorted(recorded.keys() - ours.keys()) if os.path.lexists(folder / name)}
+    written = edited | {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
     # Old and new together at first, so that a call that is stopped halfway can be repeated.
     both = {name: ours.get(name, []) + written.get(name, []) for name in ours | written}
     write_atomically(folder / record, _RECORD_JSON.dump_json(both))
@@ -34,6 +38,7 @@ def write_site(files: Mapping[str, bytes], folder: Path, record: str = RECORD) -
     for name in ours.keys() - files.keys():
         (folder / name).unlink()
     write_atomically(folder / record, _RECORD_JSON.dump_json(written))
+    return list(edited)
 
 
 def _recorded(folder: Path, record: str) -> dict[str, list[str]]:

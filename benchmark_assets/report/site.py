@@ -1,6 +1,6 @@
 """The frame of the site, which the tracks fill. Its templates, styles and scripts are in the folder `site`."""
 
-import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from markupsafe import Markup
 
 from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.figures.script import figure_script
@@ -47,8 +48,8 @@ class Sheet:
     context: Row
 
 
-def site_files(snapshots: Sequence[Snapshot], folder: Path) -> Files:
-    """By their path in the site, which is to stand in this folder."""
+def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
+    """By their path in the site. `is_in_out` says that it is to be OUT/report, and can find OUT from there."""
     _require_distinct_names(snapshots)
     experiments = [Experiment(snapshot) for snapshot in snapshots]
     files = Files(_static(RESOURCES, "static"))
@@ -71,7 +72,7 @@ def site_files(snapshots: Sequence[Snapshot], folder: Path) -> Files:
         "has_several": len(experiments) > 1,
         "addresses": addresses,
         "titles": {name: sheet.title for name, sheet in sheets.items()},
-        "outs": [(each.study.name, os.path.relpath(each.store.out, folder)) for each in snapshots],
+        "is_in_out": is_in_out,
         "min_groups": MIN_GROUPS,
         "part_of": lambda part, name, **more: templates.get_template(f"{part.pages.name}/{name}").render(
             part.context, **more
@@ -128,4 +129,13 @@ def _templates(parts: Sequence[Part]) -> Environment:
     templates.filters["whole"] = "{:,.0f}".format
     templates.filters["fraction"] = "{:.3f}".format
     templates.filters["plain"] = "{:,g}".format
+    templates.filters["percent"] = "{:.1%}".format
+    templates.filters["breakable"] = _breakable
+    # The keys of a cell's `data-values` are the columns of a CSV file, in their order.
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
+
+
+def _breakable(name: str) -> Markup:
+    """A name, which may break over lines after its separators."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/+])", name))

@@ -22,7 +22,7 @@ def build(work: Work) -> pa.Table:
     from benchmark_assets.report.site import site_files
 
     rows = []
-    for name, content in site_files([snapshot_of(work)], work.store.out / FOLDER).items():
+    for name, content in site_files([snapshot_of(work)], is_in_out=True).items():
         path = f"{FOLDER}/{name}"
         rows.append({"path": path, "size_bytes": work.public(path).write_bytes(content)})
     return Report.from_rows(rows)

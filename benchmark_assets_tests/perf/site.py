@@ -126,7 +126,7 @@ def _used(site: Path, page_name: str, menus: list[str]) -> str:
 def site(n_tools: int, n_settings: int, n_relatives: int, folder: Path, seed: int) -> str:
     snapshot = enlarged(folder, seed, n_tools, n_settings, n_relatives)()
     started, cpu = time.perf_counter(), time.process_time()
-    write_site(files := site_files([snapshot], folder / "site"), folder / "site")
+    write_site(files := site_files([snapshot]), folder / "site")
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
     menus = ["calls", "stratum", *["relative"] * (n_relatives > 1)]
     return (

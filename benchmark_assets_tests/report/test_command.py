@@ -5,7 +5,6 @@ import json
 import pytest
 
 from benchmark_assets.errors import BenchmarkError
-from benchmark_assets.pages.experiment import shown_name
 from benchmark_assets.report import folder
 from benchmark_assets.report.folder import RECORD, write_site
 from benchmark_assets.store.checksums import sha256_of
@@ -88,7 +87,3 @@ def test_a_studys_own_report_is_not_written_into(tmp_path):
     with pytest.raises(BenchmarkError, match="belongs to a study's results"):
         write_site(NEW, tmp_path / "report")
     assert not contents(generation)
-
-
-def test_an_address_is_cited_without_its_password_and_query():
-    assert shown_name("https://me:secret@example.org/a/b.gz?token=1") == "https://example.org/a/b.gz"

@@ -19,7 +19,7 @@ const COSTS = {
     title: "Wasted core-hours",
     meaning: "The core-hours of failed, aborted and superseded tasks. They are no part of the cost.",
   },
-  peak_rss_bytes: {title: "Peak memory", format: memory, meaning: "The largest resident memory of any one task."},
+  peak_rss_bytes: {title: "Peak memory", format: memory, csvUnit: "bytes", meaning: "The largest resident memory of any one task."},
   core_hours_per_1000_queries: {
     title: "Core-hours",
     unit: "per 1,000 queries",
@@ -28,11 +28,13 @@ const COSTS = {
   cost_usd_est: {
     title: "Cost",
     unit: "per 1,000 queries",
+    csvUnit: "dollars per 1,000 queries",
     format: (dollars) => `$${significant(dollars)}`,
     meaning: "Core-hours and GPU-hours for 1,000 queries against one relative, times their prices. Memory is not priced.",
   },
 };
 
+const NO_COST = "Nothing records this search's cost: add a trace and a rule, or figures in compute.reported.";
 const PRICES = {cpu_hour: "$ per core-hour", gpu_hour: "$ per GPU-hour"};
 
 // The reader's prices. There are fields for them only where something has a price.
@@ -41,10 +43,19 @@ function choosePrices(choose, {costs, prices}) {
   return Object.fromEntries(Object.entries(PRICES).map(([name, title]) => [name, choose.amount(name, title, prices[name])]));
 }
 
+const isRepriced = (experiment, prices) => Object.keys(PRICES).some((name) => prices[name] !== experiment.prices[name]);
+
+function priceNotice(experiment, prices) {
+  if (!isRepriced(experiment, prices)) return null;
+  const inWords = ({cpu_hour: core, gpu_hour: gpu}) => `$${core} a core-hour and $${gpu} a GPU-hour`;
+  return h("p.notice.prices", {}, `Dollars are at your prices: ${inWords(prices)}. The study's are ${inWords(experiment.prices)}. `,
+    h("button.link", {onclick: () => ask({cpu_hour: null, gpu_hour: null})}, "Use the study's"));
+}
+
 function searchCost(experiment, tool, setting) {
   const key = (...names) => JSON.stringify(names);
   experiment.costOf ??= new Map(experiment.costs.map((cost) => [key(cost.stage, cost.tool, cost.setting), cost]));
-  return experiment.costOf.get(key("search", tool, setting)) ?? {tool, setting, stage: "search"};
+  return experiment.costOf.get(key("search", tool, setting)) ?? {tool, setting, stage: "search", note: NO_COST};
 }
 
 function costValue(cost, metric, prices) {
@@ -83,18 +94,21 @@ function costFormula(cost, metric, prices) {
   return `${precise(cost.core_hours)} core-hours${perRelative} / ${whole(queries)} queries × 1,000 = ${precise(value)}`;
 }
 
+// Results of format 1 have one note for all figures.
+const costNote = (cost, metric) => (metric === "peak_rss_bytes" && "memory_note" in cost ? cost.memory_note : cost.note);
+
 function explainCost(experiment, cost, metric, prices) {
   const isRun = experiment.baselines.includes(cost.tool);
   const isTraced = cost.source === "measured" && !isRun;
   const measured = isRun ? "Timed by the platform" : "Nextflow traces";
-  const isRepriced = metric === "cost_usd_est" && JSON.stringify(prices) !== JSON.stringify(experiment.prices);
+  const repriced = metric === "cost_usd_est" && isRepriced(experiment, prices) && "These are your prices; the command uses the study's.";
   explain({
     title: costLabel(metric),
     value: costText(cost, metric, prices),
     subject: `${cost.tool} · ${cost.setting ?? "all settings"} · ${cost.stage}`,
     meaning: COSTS[metric].meaning,
     formula: costFormula(cost, metric, prices),
-    note: [isRepriced && "These are your prices; the command uses the study's.", cost.note].filter(Boolean).join(" "),
+    note: [repriced, costNote(cost, metric)].filter(Boolean).join(" "),
     facts: [
       ["Source", {measured, reported: "Reported in the study, not measured"}[cost.source] ?? "None"],
       ["Hardware", cost.hardware ?? "Not recorded"],
@@ -105,4 +119,51 @@ function explainCost(experiment, cost, metric, prices) {
     experiment: experiment.name,
     options: {tool: cost.tool, setting: cost.setting, metric, stage: cost.stage},
   });
+}
+
+const stageTitle = ({stage}) => (stage === "build" ? "Database build" : "Search");
+
+// The builds and searches of one tool. Each note names the rows that it is about.
+function costTable(experiment, costs, prices) {
+  const rows = [...costs.filter(({stage}) => stage === "build"), ...costs.filter(({stage}) => stage !== "build")];
+  const metrics = Object.keys(COSTS).filter((name) => name !== "gpu_hours" || costs.some((cost) => cost[name] !== null));
+  const cell = (cost, metric) => (cost.stage === "build" && COSTS[metric].unit
+    ? h("td", {})
+    : costCell(experiment, cost, metric, prices));
+  const row = (cost) => h("tr", {},
+    h("th", {scope: "row"}, stageTitle(cost), " ", h("small", {}, breakable(cost.setting ?? "all settings"))),
+    metrics.map((metric) => cell(cost, metric)),
+    h("td", {"data-label": "Source"}, cost.source ?? "none", " ", h("small", {}, cost.hardware)));
+  return h("div", {},
+    h("div.scroll.tall", {}, h("table.scores.stacking.even", {},
+      h("thead", {}, h("tr", {}, h("th", {}, "Stage"), metrics.map(costHeader), h("th", {}, "Source"))),
+      h("tbody", {}, rows.map(row)))),
+    distinct(rows.map(stageTitle)).map((stage) => stageNotes(stage, rows.filter((cost) => stageTitle(cost) === stage))));
+}
+
+const costNotes = ({note, memory_note: memoryNote}) => [note, memoryNote].filter(Boolean);
+
+function stageNotes(stage, costs) {
+  return distinct(costs.flatMap(costNotes)).map((note) => {
+    const settings = costs.filter((cost) => costNotes(cost).includes(note)).map(({setting}) => setting ?? "all settings");
+    return h("p.caption", {}, h("b", {}, settings.length < costs.length ? `${stage} (${settings.join(", ")})` : stage), `: ${note}`);
+  });
+}
+
+function costRecord(cost, prices) {
+  const header = (metric) => {
+    const {title, unit, csvUnit = unit} = COSTS[metric];
+    return csvUnit ? `${title} (${csvUnit})` : title;
+  };
+  return {
+    Tool: cost.tool,
+    Stage: stageTitle(cost),
+    Setting: cost.setting,
+    ...Object.fromEntries(Object.keys(COSTS).map((metric) => [header(metric), costValue(cost, metric, prices)])),
+    "Price (dollars per core-hour)": prices.cpu_hour,
+    "Price (dollars per GPU-hour)": prices.gpu_hour,
+    Source: cost.source,
+    Hardware: cost.hardware,
+    Notes: costNotes(cost).join(" "),
+  };
 }

@@ -5,32 +5,41 @@ function shellWord(word) {
   return /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-// Where the experiment's results are, as seen from this page. Null on a web server, which cannot know.
-function outputFolder(experiment) {
-  if (location.protocol !== "file:") return null;
-  // A study's own report is a link into its private folder, and some desktops follow links before they open a file.
-  const page = location.href.replace(/\/\.benchmark-assets\/.*/, "/report/");
-  const steps = OUTS.get(experiment).split("/").map(encodeURIComponent).join("/");
-  return decodeURIComponent(new URL(`${steps}/`, page).pathname).replace(/(?<=.)\/$/, "");
+// The site holds no path. A study's own report, opened from the disk, finds the output folder from its own place.
+function outputFolder() {
+  if (location.protocol !== "file:" || !document.documentElement.hasAttribute("data-in-out")) return null;
+  // The report is a link into the private folder, and some desktops follow links before they open a file.
+  const [, out] = location.pathname.match(/^(.*?)\/(?:\.benchmark-assets\/.*|report\/[^/]*)$/) ?? [];
+  return out ? decodeURIComponent(out) : null;
 }
+
+// The open dialog is a step in the history, so that Back closes it and leaves the page behind it as it is.
+function openDialog(dialog) {
+  history.pushState({isDialog: true}, "");
+  dialog.onclose = () => history.state?.isDialog && !dialog.open && history.back();
+  dialog.showModal();
+  dialog.scrollTop = 0;
+}
+
+addEventListener("popstate", () => document.getElementById("explanation").close());
 
 // Each option is an element, so that no line breaks within one.
 function explainCommand(out, options) {
   const given = Object.entries(options).filter(([, value]) => value != null);
   return [
     `benchmark-assets explain ${shellWord(out)}`,
-    given.map(([flag, value]) => [" ", h("span", {}, `--${flag} ${shellWord(value)}`)]),
+    given.map(([flag, value]) => [" ", h("span", {}, `--${flag} ${shellWord(String(value))}`)]),
   ];
 }
 
 function inputList({files, count}) {
-  const items = files.map(([name, sha256]) => h("li", {}, name, h("code", {}, sha256)));
+  const items = files.map(([name, sha256]) => h("li", {}, breakable(name), h("code", {}, sha256)));
   return count > files.length ? [...items, h("li", {}, `and ${whole(count - files.length)} more`)] : items;
 }
 
 function explain({title, value, subject, meaning, formula, note, facts, inputs, experiment, options}) {
   const dialog = document.getElementById("explanation");
-  const out = outputFolder(experiment);
+  const out = outputFolder();
   const command = h("pre", {}, explainCommand(out ?? "OUT", options));
   const copy = async ({target}) => {
     getSelection().selectAllChildren(command);
@@ -58,8 +67,7 @@ function explain({title, value, subject, meaning, formula, note, facts, inputs, 
         : `For OUT, put the output folder of ${experiment}.`),
       files.length > 0 && [h("h3", {}, "Input files, with SHA-256"), h("ul.inputs", {}, files)]),
   );
-  dialog.showModal();
-  dialog.scrollTop = 0;
+  openDialog(dialog);
 }
 
 function numberButton(metric, text, onclick) {

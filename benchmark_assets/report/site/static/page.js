@@ -1,4 +1,4 @@
-// What every page uses: making elements, showing numbers and saving CSV.
+// What every page uses: making elements, showing numbers and names, and loading data.
 "use strict";
 
 // Children that are strings become text nodes, so a name from a user's file is never read as markup.
@@ -26,37 +26,27 @@ const range = (low, high) => [low, high].map(fraction).join(low < 0 ? " to " : "
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const distinct = (values) => [...new Set(values)];
 
+// A name, which may break over lines after its separators.
+const breakable = (name) => name.split(/(?<=[_/+])/).flatMap((part, at) => (at ? [h("wbr"), part] : part));
+
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 const loading = new Map();
 
 // What Python's `Files.add_data` wrote.
 function loadData(src) {
-  if (!loading.has(src)) {
-    loading.set(src, new Promise((resolve, reject) => {
+  const load = async () => {
+    const packed = await new Promise((resolve, reject) => {
       const onerror = () => reject(new Error(`${src} is missing. Reload the page, or copy the report's whole folder.`));
       document.head.append(h("script", {src, onload: ({target}) => resolve(target.data), onerror}));
-    }));
-  }
+    });
+    return new Response(new Response(bytesOf(packed)).body.pipeThrough(new DecompressionStream("deflate"))).json();
+  };
+  if (!loading.has(src)) loading.set(src, load());
   return loading.get(src);
 }
-
-function saveCsv(name, rows) {
-  const field = (value) => {
-    if (typeof value !== "string") return value ?? "";
-    // A spreadsheet runs a cell that starts like a formula, quoted or not.
-    return `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
-  };
-  const text = rows.map((row) => `${row.map(field).join(",")}\r\n`).join("");
-  const href = URL.createObjectURL(new Blob(["\ufeff", text], {type: "text/csv"}));
-  h("a", {href, download: `${name}.csv`}).click();
-}
-
-const saveRecords = (name, records) => saveCsv(name, [Object.keys(records[0]), ...records.map(Object.values)]);
-
-// A button with data-csv saves the first table of its section.
-document.addEventListener("click", ({target}) => {
-  if (!target.dataset?.csv) return;
-  const value = (cell) =>
-    cell.dataset.value ? Number(cell.dataset.value) : cell.textContent.trim().replace(/\s+/g, " ");
-  const rows = [...target.closest("section").querySelector("table").rows];
-  saveCsv(target.dataset.csv, rows.map((row) => [...row.cells].map(value)));
-});

@@ -46,14 +46,14 @@ class Chooser {
   #labels = [];
   #notices = [];
 
-  // Options are names, or {value, text, group, isMuted}. Returns the chosen value, or null where there is no option.
+  // Options are names, or {value, alias, text, group, isMuted}. Returns the chosen value, or null where there is no option.
   menu(name, title, given, {initial, resets, isShown = true} = {}) {
     const options = given.map((option) => (typeof option === "string" ? {value: option} : option));
-    const find = (wanted) => options.find(({value}) => value === wanted);
-    const wanted = asked().get(name);
+    const find = (wanted) => wanted && options.find(({value, alias}) => [value, alias].includes(wanted));
+    const wanted = asked().get(name) || null;
     const chosen = find(wanted) ?? find(initial) ?? options[0];
     if (!chosen) return null;
-    if (wanted !== null && wanted !== chosen.value) {
+    if (wanted && !find(wanted)) {
       this.refuse(name, `${title}: there is no “${wanted}” here, so ${chosen.text ?? chosen.value} is shown.`);
     }
     if (isShown) {
@@ -73,8 +73,8 @@ class Chooser {
   }
 
   experiment(experiments) {
-    // Another experiment has prices of its own.
-    const more = {isShown: experiments.length > 1, resets: ["cpu_hour", "gpu_hour"]};
+    // Another experiment has prices and tools of its own.
+    const more = {isShown: experiments.length > 1, resets: ["cpu_hour", "gpu_hour", "expand", "expand_all"]};
     return this.named("experiment", "Experiment", experiments, more);
   }
 
@@ -93,10 +93,18 @@ class Chooser {
     return amount;
   }
 
-  // Says that the address asks for something that is not shown.
-  refuse(name, text) {
+  // Those of `known` that the address lists under this name. It has no control: the page calls `ask`.
+  several(name, title, known) {
+    const wanted = asked().getAll(name);
+    const [found, unknown] = [true, false].map((isKnown) => wanted.filter((value) => known.includes(value) === isKnown));
+    if (unknown.length) this.refuse(name, `${title}: there is no “${unknown.join("” or “")}” here.`, found);
+    return found;
+  }
+
+  // Says that the address asks for something that is not shown. Another page or view may still have it, so it stays.
+  refuse(name, text, mended = null) {
     this.#notices.push(h("p.notice", {}, text, " ",
-      h("button.link", {onclick: () => ask({[name]: null}, {isAmendment: true})}, "Dismiss")));
+      h("button.link", {onclick: () => ask({[name]: mended}, {isAmendment: true})}, "Dismiss")));
   }
 
   #field(name, title, make) {

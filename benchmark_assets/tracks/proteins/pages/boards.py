@@ -16,7 +16,7 @@ import pyarrow as pa
 from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
 from benchmark_assets.store.records import Shard
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.tracks.proteins.reference.strata import stratum_order
+from benchmark_assets.tracks.proteins.reference.axes import stratum_order
 
 # More lines than this cannot be read in one plot.
 MAX_CURVES = 12

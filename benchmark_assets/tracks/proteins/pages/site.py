@@ -3,22 +3,31 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmark_assets.pages.experiment import Experiment, Row, cited
+from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
 from benchmark_assets.tracks.proteins.pages.boards import MAX_CURVES, boards
-from benchmark_assets.tracks.proteins.pages.methods import worked_example
+from benchmark_assets.tracks.proteins.pages.methods import CALL_SETS, call_sets, flawless_scores, worked_example
 from benchmark_assets.tracks.proteins.pages.tools import tools
-
-# A stratum with fewer annotations than this is greyed.
-MIN_ANNOTATIONS = 30
-AXES = {"length": "Length", "identity": "Identity", "plddt": "pLDDT", "feature_type": "Feature type"}
+from benchmark_assets.tracks.proteins.reference.axes import AXES, MIN_ANNOTATIONS
 
 
 def _context(experiments: Sequence[Experiment], files: Files) -> Row:
-    index = [_index(experiment, files) for experiment in experiments]
+    strata = {(row["stratum_axis"], row["stratum_bin"]) for experiment in experiments for row in experiment.rankings}
     return {
-        "site": {"experiments": index, "axes": AXES, "min_annotations": MIN_ANNOTATIONS, "max_curves": MAX_CURVES},
+        "site": {
+            "experiments": [_index(experiment, files) for experiment in experiments],
+            "axes": {
+                name: {"title": axis.title, "label": axis.label, "needs_relative": axis.needs_relative}
+                for name, axis in AXES.items()
+            },
+            "bins": {f"{axis}={bin}": AXES[axis].bin_title(bin) for axis, bin in sorted(strata)},
+            "min_annotations": MIN_ANNOTATIONS,
+            "max_curves": MAX_CURVES,
+        },
+        "axes": [axis for axis in AXES.values() if axis.name != "all"],
         "tools": {experiment.name: tools(experiment) for experiment in experiments},
+        "call_sets": CALL_SETS,
+        "flawless_scores": flawless_scores,
         "worked_example": worked_example,
     }
 
@@ -27,14 +36,13 @@ def _index(experiment: Experiment, files: Files) -> Row:
     """What a page knows of an experiment before it loads a board. The boards are added to `files`."""
     study = experiment.study
     return {
-        "name": study.name,
-        "truth_sets": [{"name": name, "release": truth.release} for name, truth in study.truth_sets.items()],
+        **experiment.cost_data("proteins", (entry.tool for entry in study.searches if entry.run)),
+        "truth_sets": [
+            {"name": name, "release": experiment.public(truth.release)} for name, truth in study.truth_sets.items()
+        ],
         "relatives": [{"name": name, "mya": relative.mya} for name, relative in study.relatives.items()],
-        "prices": study.compute.prices.model_dump(),
-        "costs": experiment.costs,
+        "call_sets": call_sets(experiment),
         "tools": sorted({entry.tool for entry in study.searches}),
-        "baselines": [entry.tool for entry in study.searches if entry.run],
-        "traces": cited(experiment.snapshot.inputs(experiment.snapshot.shards("trace_files"))),
         "boards": [
             {
                 "truth_set": board.truth_set,
@@ -48,7 +56,7 @@ def _index(experiment: Experiment, files: Files) -> Row:
 
 
 def _covered(experiment: Experiment) -> dict[str, Covered]:
-    return {tool.name: tool.covered(dedup_or_raw="raw") for tool in tools(experiment)}
+    return {tool.name: tool.covered() for tool in tools(experiment)}
 
 
 PAGES = Pages(

@@ -19,6 +19,7 @@ const METRICS = {
     meaning: "The median, over the correct calls, of the residues shared with the matched annotation over the " +
       "residues in either. Annotations of one residue are left out.",
   },
+  fmax_ceiling: {title: "Ceiling"},
   family_fmax: {title: "Family Fmax"},
   recall_reachable: {title: "Recall of reachable"},
   n_true: {title: "Annotations", format: whole, meaning: "The true annotations of the queries in this subset."},
@@ -34,12 +35,7 @@ const METRICS = {
 const metricTitle = (metric) => METRICS[metric]?.title ?? metric;
 const formatted = (metric, value) => (METRICS[metric]?.format ?? fraction)(value);
 
-function unpack(base64, Type) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Type(bytes.buffer);
-}
+const unpack = (base64, Type) => new Type(bytesOf(base64).buffer);
 
 // Null when the study has no tool of that kind. A relative of null stands for the direct tools.
 async function loadBoard(experiment, truthSet, relative) {
@@ -48,6 +44,8 @@ async function loadBoard(experiment, truthSet, relative) {
 }
 
 class Board {
+  #views = new Map();
+
   constructor(experiment, entry, data) {
     Object.assign(this, data, {experiment, truthSet: entry.truth_set, relative: entry.relative, curves: entry.curves});
   }
@@ -57,7 +55,9 @@ class Board {
   }
 
   view(calls, stratum) {
-    return new View(this, calls, stratum);
+    const key = `${calls} ${stratum}`;
+    if (!this.#views.has(key)) this.#views.set(key, new View(this, calls, stratum));
+    return this.#views.get(key);
   }
 
   cell(metric, field, view, search) {
@@ -82,6 +82,10 @@ class View {
 
   get size() {
     return this.ranked[0]?.value("n_true") ?? null;
+  }
+
+  get leaders() {
+    return this.ranked.filter(({ranking}) => ranking.rank === 1);
   }
 
   get isSmall() {
@@ -114,13 +118,24 @@ class Result {
   get reason() {
     if (this.isScored) return null;
     const isDirect = this.view.board.relative === null;
-    return this.reasons[this.view.calls] ?? (isDirect && this.view.stratum.startsWith("identity=")
-      ? "identity is measured against a relative, and a direct tool has none"
+    const axis = SITE.axes[splitStratum(this.view.stratum)[0]];
+    return this.reasons[this.view.calls] ?? (isDirect && axis.needs_relative
+      ? `${axis.title.toLowerCase()} is measured against a relative, and a direct tool has none`
       : "this subset has no annotations here");
   }
 
   get cost() {
     return searchCost(this.view.board.experiment, this.tool, this.setting);
+  }
+
+  // The same search and subset, on another call set.
+  on(calls) {
+    return new Result(this.view.board.view(calls, this.view.stratum), this.search, null);
+  }
+
+  // A metric that does not apply has neither a value nor a note.
+  has(metric) {
+    return this.value(metric) !== null || this.note(metric) !== null;
   }
 
   value(metric, field = "value") {
@@ -141,22 +156,13 @@ class Result {
   }
 }
 
-const BIN_UNITS = {
-  length: (bin) => (bin === "1" ? "1 residue" : `${bin} residues`),
-  identity: (bin) => (bin === "no_family" ? "family absent" : `${bin}%`),
-};
-
 function splitStratum(stratum) {
   const at = stratum.indexOf("=");
   return [stratum.slice(0, at), stratum.slice(at + 1)];
 }
 
-const axisTitle = (axis) => SITE.axes[axis] ?? axis;
-
-function binTitle(stratum) {
-  const [axis, bin] = splitStratum(stratum);
-  return (BIN_UNITS[axis]?.(bin) ?? bin).replace(/^(\d+)-(?=\d)/, "$1–");
-}
+const axisTitle = (axis) => SITE.axes[axis].title;
+const binTitle = (stratum) => SITE.bins[stratum];
 
 function stratumTitle(stratum) {
   const [axis] = splitStratum(stratum);

@@ -1,8 +1,7 @@
 // The choices that the protein track's pages share: experiment, truth set, relative, call set and subset.
 "use strict";
 
-const CALL_SETS = {raw: "Raw", dedup: "Dedup"};
-
+const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const truthSetTitle = ({name, release}) => (release ? `${name} (${release})` : name);
 const relativeTitle = ({name, mya}) => (mya === null ? name : `${name} (${precise(mya)} Mya)`);
 
@@ -12,7 +11,7 @@ async function chooseBoards(choose, experiments = SITE.experiments) {
   const truthSet = choose.named("truth_set", "Truth set", experiment.truth_sets, {text: truthSetTitle});
   const relatives = experiment.relatives.filter(({name}) => experiment.boards.some((board) => board.relative === name));
   const relative = choose.named("relative", "Relative", relatives, {text: relativeTitle});
-  const calls = choose.menu("calls", "Calls", Object.entries(CALL_SETS).map(([value, text]) => ({value, text})));
+  const calls = choose.menu("calls", "Calls", experiment.call_sets.map((value) => ({value, text: capitalized(value)})));
   const loaded = await Promise.all(
     [...(relative ? [relative.name] : []), null].map((name) => loadBoard(experiment, truthSet.name, name)));
   return {experiment, truthSet, relatives, relative, calls, boards: loaded.filter(Boolean)};
@@ -24,7 +23,7 @@ function chooseStratum(choose, {boards, calls}) {
     const [axis] = splitStratum(value);
     const view = boards.map((board) => board.view("raw", value)).find(({size}) => size !== null);
     const text = view ? `${stratumTitle(value)} (${whole(view.size)})` : stratumTitle(value);
-    return {value, text, group: axis === "all" ? null : axisTitle(axis), isMuted: view?.isSmall};
+    return {value, text, isMuted: view?.isSmall, ...(axis === "all" ? {alias: "all"} : {group: axisTitle(axis)})};
   };
   const stratum = choose.menu("stratum", "Subset", strata.map(option));
   return {strata, stratum, views: boards.map((board) => board.view(calls, stratum))};
@@ -39,13 +38,13 @@ function choiceTitle({experiment, truthSet, calls}, {relative, stratum}) {
   return parts.filter(Boolean).join(" · ");
 }
 
-// Calls `draw(view, choice)` with all of those choices, a metric if there are some to choose from, and the prices.
+// Calls `draw(view, choice, choose)` with all of those choices, a metric if there are some to choose from, and the prices.
 function followFilters(draw, metrics = []) {
   followAddress(async (choose, view) => {
     const choice = await chooseBoards(choose);
     Object.assign(choice, chooseStratum(choose, choice));
     choice.metric = choose.menu("metric", "Score", metrics.map((value) => ({value, text: metricTitle(value)})));
     choice.prices = choosePrices(choose, choice.experiment);
-    await draw(view, choice);
+    await draw(view, choice, choose);
   });
 }

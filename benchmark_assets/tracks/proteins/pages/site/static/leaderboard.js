@@ -8,70 +8,6 @@ const RANKING_COLUMNS = [
 // Laying out thousands of rows at once would stall the page.
 const SETTINGS_AT_ONCE = 100;
 
-// How many settings are listed for each tool that has been expanded.
-const expanded = new Map();
-
-function explainOptions({tool, view: {board, calls, stratum}}, metric) {
-  return {tool, metric, relative: board.relative, "truth-set": board.truthSet, calls, stratum};
-}
-
-function explainScore(result, metric, overrides) {
-  const {board, calls, stratum} = result.view;
-  const [precision, recall] = [result.value("fmax_precision"), result.value("fmax_recall")];
-  const interval = result.interval(metric);
-  const formulas = {
-    fmax: result.fmax > 0 && `At a score cutoff of ${result.text("fmax_cutoff")}: 2 × ${precise(precision)} × ` +
-      `${precise(recall)} / (${precise(precision)} + ${precise(recall)}) = ${precise(result.fmax)}`,
-    auprc: `From ${counted(result.value("n_calls"), "call")} and ` +
-      `${counted(result.value("n_reachable"), "reachable annotation")}`,
-    median_iou: `From ${counted(result.value("n_correct"), "correct call")}`,
-  };
-  explain({
-    title: metricTitle(metric),
-    value: result.text(metric) + (interval ? ` (95% interval ${interval})` : ""),
-    subject: [
-      [result.tool, result.version].join(" ").trim(), result.setting, board.truthSet,
-      board.relative ?? "no relative", calls, stratumTitle(stratum),
-    ].join(" · "),
-    meaning: METRICS[metric].meaning,
-    formula: formulas[metric],
-    note: result.note(metric),
-    facts: Object.keys(METRICS).map((name) => [metricTitle(name), result.text(name)]),
-    inputs: [result.inputs, board.inputs],
-    experiment: board.experiment.name,
-    options: {...explainOptions(result, metric), setting: result.setting},
-    ...overrides,
-  });
-}
-
-function explainGap(result) {
-  const {gap_to_leader: gap, gap_ci_low: low, gap_ci_high: high, note} = result.ranking;
-  const [leader] = result.view.ranked;
-  explainScore(result, "fmax", {
-    title: "Gap to the leader",
-    value: fraction(gap) + (low === null ? "" : ` (95% interval ${range(low, high)})`),
-    meaning: "The leader's Fmax less this tool's. The interval comes from scoring both on the same resampled protein " +
-      "groups, and holds for all tools at once. When it includes 0, the data cannot tell the two apart.",
-    formula: `${precise(leader.fmax)} (${leader.tool}) − ${precise(result.fmax)} = ${precise(gap)}`,
-    note,
-    inputs: [result.inputs, leader.inputs, result.view.board.inputs],
-    options: explainOptions(result, "gap_to_leader"),
-  });
-}
-
-function explainCrossFit(result) {
-  explainScore(result, "fmax", {
-    title: "Cross-fitted Fmax",
-    value: fraction(result.ranking.cross_fitted_fmax),
-    meaning: "The protein groups are split in two. The setting that is best on one half is scored on the other, and " +
-      "the two ways are averaged. Each half has its own best cutoff, so with few settings this can be a little " +
-      "above Fmax. The files listed are those of the best setting on all proteins.",
-    formula: `Best of ${counted(result.ranking.n_settings, "setting")} on all proteins: ${precise(result.fmax)}`,
-    note: null,
-    options: explainOptions(result, "cross_fitted_fmax"),
-  });
-}
-
 const scoreButton = (result, metric) => numberButton(metric, result.text(metric), () => explainScore(result, metric));
 
 function scoreCell(result, metric) {
@@ -81,16 +17,30 @@ function scoreCell(result, metric) {
     scoreButton(result, metric), detail && h("small", {}, detail));
 }
 
-// Fmax as a dot on its interval, along an axis that all rows share.
+// Fmax as a dot on its interval, and the ceiling as a line, along an axis that all rows share.
 function intervalCell(result, axisEnd) {
   const percent = (value) => `${(100 * value) / axisEnd}%`;
   const [low, high] = [result.value("fmax", "ci_low"), result.value("fmax", "ci_high")];
   return h("td.interval", {"aria-hidden": true}, h("div", {},
     low !== null && h("i", {style: `left:${percent(low)};width:${percent(high - low)}`}),
+    result.has("fmax_ceiling") && h("u", {style: `left:${percent(result.value("fmax_ceiling"))}`}),
     h("b", {style: `left:${percent(result.fmax)}`})));
 }
 
-const leaders = ({ranked}) => ranked.filter(({ranking}) => ranking.rank === 1);
+// The same setting's Fmax on another call set.
+function otherCallsCell(result, calls) {
+  const other = result.on(calls);
+  const label = {"data-label": `${capitalized(calls)} Fmax`};
+  if (!other.isScored) return h("td.unknown", {...label, title: other.reason}, "not run");
+  return h("td", label, numberButton(`fmax_${calls}`, other.text("fmax"), () => explainScore(other, "fmax")));
+}
+
+function cutoffCell(result) {
+  if (!result.has("f_at_cutoff")) return h("td", {});
+  const part = (letter, metric) => h("small", {}, `${letter} `, scoreButton(result, metric));
+  return h("td", {"data-label": "F at its own cutoff"},
+    scoreButton(result, "f_at_cutoff"), part("P", "precision_at_cutoff"), part("R", "recall_at_cutoff"));
+}
 
 function standingCell(result) {
   const {ranking, view} = result;
@@ -98,7 +48,7 @@ function standingCell(result) {
   if (!ranking) return cell();
   if (view.ranked.length === 1) return cell(h("span.muted", {}, "Only tool scored"));
   if (!view.ranked[0].fmax) return cell(h("span.muted", {}, "No leader"));
-  if (ranking.rank === 1) return cell(h("span.mark.leader", {}, leaders(view).length > 1 ? "★ Joint leader" : "★ Leader"));
+  if (ranking.rank === 1) return cell(h("span.mark.leader", {}, view.leaders.length > 1 ? "★ Joint leader" : "★ Leader"));
   const mark = {
     true: h("span.mark.behind", {}, "▼ Behind"),
     false: h("span.mark.close", {}, "≈ Too close to call"),
@@ -117,48 +67,60 @@ function crossFitCell(result) {
   ]);
 }
 
-function resultRow(result, name, {experiment, prices, axisEnd, costs}) {
-  const cells = result.isScored
-    ? [
-      scoreCell(result, "fmax"),
-      intervalCell(result, axisEnd),
-      standingCell(result),
-      crossFitCell(result),
-      scoreCell(result, "auprc"),
-      scoreCell(result, "median_iou"),
-      h("td", {"data-label": "Found"},
-        scoreButton(result, "n_correct"), h("small", {}, "of ", scoreButton(result, "n_true"))),
-      costs.map((metric) => costCell(experiment, result.cost, metric, prices)),
-    ]
-    : h("td.missing", {colspan: 7 + costs.length}, h("b", {}, "× not run"), " ", result.reason);
+const columnHeader = (selector, title, unit) => h(selector, {}, title, unit && [" ", h("small", {}, unit)]);
+
+// The columns after the tool's name, each as its header and the function that makes a result's cell.
+function boardColumns(view, {experiment, prices, axisEnd, costs}) {
+  const axis = h("th.interval", {"aria-hidden": true}, h("small", {}, h("span", {}, "0"), h("span", {}, `${axisEnd}`)));
+  const found = (result) => h("td", {"data-label": "Found"},
+    scoreButton(result, "n_correct"), h("small", {}, "of ", scoreButton(result, "n_true")));
+  const hasCutoff = view.tools.flat().some((result) => result.has("f_at_cutoff"));
+  return [
+    [columnHeader("th.fmax", "Fmax", `${view.calls}, 95% interval`), (result) => scoreCell(result, "fmax")],
+    [axis, (result) => intervalCell(result, axisEnd)],
+    [columnHeader("th.standing", "Against the leader"), standingCell],
+    ...otherCallSets(view).map((calls) =>
+      [columnHeader("th", capitalized(calls), "Fmax"), (result) => otherCallsCell(result, calls)]),
+    ...(hasCutoff ? [[columnHeader("th", "F", "at its own cutoff"), cutoffCell]] : []),
+    [columnHeader("th", "Cross-fitted", "Fmax"), crossFitCell],
+    [columnHeader("th.auprc", "AUPRC", view.stratum === "all=all" && "95% interval"), (result) => scoreCell(result, "auprc")],
+    [columnHeader("th", "Median IoU"), (result) => scoreCell(result, "median_iou")],
+    [columnHeader("th", "Found", "of n"), found],
+    ...costs.map((metric) => [costHeader(metric), (result) => costCell(experiment, result.cost, metric, prices)]),
+  ];
+}
+
+const otherCallSets = ({board, calls}) => board.experiment.call_sets.filter((other) => other !== calls);
+
+function resultRow(result, name, columns) {
   return h("tr", {"data-tool": result.tool, "data-setting": result.setting},
     h("td.rank", {}, result.ranking && String(result.ranking.rank)),
     h("th", {scope: "row", "data-rank": result.ranking?.rank}, name),
-    cells);
+    result.isScored
+      ? columns.map(([, cell]) => cell(result))
+      : h("td.missing", {colspan: columns.length}, h("b", {}, "× not run"), " ", result.reason));
 }
 
-function toolRows(results, table) {
+function toolRows(results, columns, {expand, expandAll}) {
   const [best, ...others] = results;
-  const shown = expanded.get(best.tool) ?? 0;
-  const show = (count) => () => {
-    expanded.set(best.tool, count);
-    const redrawn = toolRows(results, table);
-    body.replaceWith(redrawn);
-    redrawn.querySelector(".toggle").focus({preventScroll: true});
-  };
+  const {tool} = best;
+  const shown = expandAll.includes(tool) ? Infinity : expand.includes(tool) ? SETTINGS_AT_ONCE : 0;
+  // Lists the tool under one name of the address, or under neither.
+  const listUnder = (wanted) => () => ask(Object.fromEntries(["expand", "expand_all"].map((name) =>
+    [name, [...asked().getAll(name).filter((other) => other !== tool), ...(name === wanted ? [tool] : [])]])), {isAmendment: true});
+  const key = {"data-key": JSON.stringify([best.view.board.relative, tool])};
   const tried = best.ranking?.n_settings ?? 0;
   const missing = results.length - tried;
   const toggle = others.length > 0 && h("button.toggle",
-    {"aria-expanded": shown > 0, onclick: show(shown ? 0 : SETTINGS_AT_ONCE)},
+    {...key, "aria-expanded": shown > 0, onclick: listUnder(shown ? null : "expand")},
     tried ? `best of ${whole(tried)}${missing ? `, ${whole(missing)} not run` : ""}` : counted(missing, "setting"));
-  const name = [best.tool, " ", h("span.version", {}, best.version), h("small", {}, best.setting, " ", toggle)];
+  const name = [breakable(tool), " ", h("span.version", {}, best.version), h("small", {}, breakable(best.setting), " ", toggle)];
   const rest = others.length - shown;
-  const body = h("tbody", {},
-    resultRow(best, name, table),
-    others.slice(0, shown).map((result) => resultRow(result, result.setting, table)),
-    shown > 0 && rest > 0 && h("tr", {}, h("td.missing", {colspan: 9 + table.costs.length},
-      h("button.action", {onclick: show(Infinity)}, `Show the other ${counted(rest, "setting")}`))));
-  return body;
+  return h("tbody", {},
+    resultRow(best, name, columns),
+    others.slice(0, shown).map((result) => resultRow(result, breakable(result.setting), columns)),
+    shown > 0 && rest > 0 && h("tr", {}, h("td.missing", {colspan: 2 + columns.length},
+      h("button.action", {...key, onclick: listUnder("expand_all")}, `Show the other ${counted(rest, "setting")}`))));
 }
 
 function saveBoard(view, {experiment, prices}) {
@@ -174,9 +136,12 @@ function saveBoard(view, {experiment, prices}) {
       ...metrics.map((metric) => [metric, result.value(metric)]),
       ...withIntervals.flatMap((metric) =>
         ["ci_low", "ci_high"].map((end) => [`${metric}_${end}`, result.value(metric, end)])),
+      ...otherCallSets(view).map((other) => [`fmax_${other}`, result.on(other).fmax]),
       ...RANKING_COLUMNS.map((name) => [name, result.ranking?.[name]]),
       ...SHOWN_COSTS.map((metric) => [metric, costValue(result.cost, metric, prices)]),
     ]),
+    usd_per_core_hour: prices.cpu_hour,
+    usd_per_gpu_hour: prices.gpu_hour,
     hardware: result.cost.hardware,
     notes: metrics.filter((name) => result.note(name)).map((name) => `${name}: ${result.note(name)}`).join("; "),
   });
@@ -184,61 +149,76 @@ function saveBoard(view, {experiment, prices}) {
   saveRecords(name, view.tools.flat().map(record));
 }
 
+const toolNames = (results) => (results.length > 5
+  ? counted(results.length, "tool")
+  : new Intl.ListFormat("en-GB").format(results.map(({tool}) => tool)));
+
 // The table's finding, in a sentence.
 function verdict(view) {
   if (view.ranked.length < 2) return null;
   if (!view.ranked[0].fmax) return "No tool has a correct call here.";
-  const names = (results) => (results.length > 5
-    ? counted(results.length, "tool")
-    : new Intl.ListFormat("en-GB").format(results.map(({tool}) => tool)));
-  const first = leaders(view);
+  const first = view.leaders;
   const others = view.ranked.slice(first.length);
   const isTie = first.length > 1;
-  const lead = [h("b", {}, names(first)), ` ${isTie ? "share" : "has"} the highest Fmax`];
+  const lead = [h("b", {}, toolNames(first)), ` ${isTie ? "share" : "has"} the highest Fmax`];
   if (!others.length) return [lead, "."];
   if (others[0].ranking.is_distinguishable === null) {
     return [lead, `, but the lead cannot be tested (${others[0].ranking.note}).`];
   }
   const close = others.filter(({ranking}) => !ranking.is_distinguishable);
   if (!close.length) return [lead, ", and the lead over every other tool is larger than chance would explain."];
-  return [lead, `, but these data cannot tell ${isTie ? "them" : "it"} from ${names(close)}.`];
+  return [lead, `, but these data cannot tell ${isTie ? "them" : "it"} from ${toolNames(close)}.`];
+}
+
+// A sentence for each other call set on which this table's leader was scored, and does not lead.
+function otherLeaders(view) {
+  const isLeader = (result) => view.leaders.some(({tool}) => tool === result.tool);
+  const others = otherCallSets(view).map((calls) => view.board.view(calls, view.stratum));
+  return others.filter(({ranked, leaders}) => ranked.some(isLeader) && !leaders.some(isLeader)).map(({calls, leaders}) => [
+    `On ${calls} calls, `, h("b", {}, toolNames(leaders)), leaders.length === 1 && ` (${leaders[0].setting})`,
+    ` would lead, with ${leaders[0].text("fmax")}. `,
+  ]);
+}
+
+function ceilingLine({ranked: [leader], board: {relative}}) {
+  if (!relative || !leader?.has("fmax_ceiling")) return null;
+  return h("p.caption.ceiling", {}, "The ceiling is ", scoreButton(leader, "fmax_ceiling"),
+    `: the Fmax of finding every annotation whose family ${relative} has, and nothing else.`);
 }
 
 function boardCard(view, table) {
   const {relative} = view.board;
-  const finding = verdict(view);
+  const [finding, rivals, columns] = [verdict(view), otherLeaders(view), boardColumns(view, table)];
   const size = view.size === null ? "" : ` (n=${whole(view.size)})`;
-  const header = (title, unit) => h("th", {}, title, unit && h("small", {}, unit));
   return h(relative === null ? "section.card.direct" : "section.card", {"data-relative": relative},
     h("div.heading", {},
-      h("h2", {}, relative === null ? "Direct tools" : `Searches against ${relative}`),
+      h("h2", {}, relative === null ? "Direct tools" : ["Searches against ", breakable(relative)]),
       h("button.action", {onclick: () => saveBoard(view, table)}, "Download CSV")),
-    h("p.caption", {}, relative === null
-      ? "These name families themselves and use no relative, so they are ranked among themselves."
-      : `${choiceTitle(table, {stratum: view.stratum})}${size}`),
+    h("p.caption", {}, `${choiceTitle(table, {stratum: view.stratum})}${size}`,
+      relative === null && ". These name families themselves and use no relative, so they are ranked among themselves."),
     view.isSmall && h("p.notice", {},
       `Only ${counted(view.size, "annotation")}, fewer than ${SITE.min_annotations}: too few to rank tools by.`),
     finding && h("p.verdict", {}, finding),
+    rivals.length > 0 && h("p.rivals", {}, rivals),
+    ceilingLine(view),
     h("div.scroll", {}, h(`table.scores.stacking.board${view.isSmall ? ".small" : ""}`, {},
       h("thead", {}, h("tr", {},
-        h("th.rank", {}, "#"),
-        h("th.name", {}, "Tool", h("small", {}, "best setting")),
-        h("th.fmax", {}, "Fmax", h("small", {}, "95% interval")),
-        h("th.interval", {"aria-hidden": true}, h("small", {}, h("span", {}, "0"), h("span", {}, `${table.axisEnd}`))),
-        h("th.standing", {}, "Against the leader"),
-        header("Cross-fitted", "Fmax"),
-        h("th.auprc", {}, "AUPRC", view.stratum === "all=all" && h("small", {}, "95% interval")),
-        header("Median IoU"),
-        header("Found", "of n"),
-        table.costs.map(costHeader))),
-      view.tools.map((results) => toolRows(results, table)))));
+        h("th.rank", {}, "#"), columnHeader("th.name", "Tool", "best setting"), columns.map(([header]) => header))),
+      view.tools.map((results) => toolRows(results, columns, table)))));
 }
 
-followFilters((container, choice) => {
-  const results = choice.views.flatMap((view) => view.tools.flat());
-  const highest = Math.max(0.1, ...results.map((result) => Math.max(result.fmax, result.value("fmax", "ci_high"))));
-  const costs = choice.experiment.costs.some((cost) => cost.source) ? SHOWN_COSTS : [];
-  const table = {...choice, costs, axisEnd: Math.ceil(highest * 10) / 10};
-  container.replaceChildren(...choice.views.map((view) => boardCard(view, table)));
-  if (!costs.length) container.append(h("p.caption", {}, "This study records no compute costs."));
+followFilters((container, choice, choose) => {
+  const {experiment, views, prices} = choice;
+  const ends = views.flatMap((view) => view.tools.flat())
+    .flatMap((result) => [result.fmax, result.value("fmax", "ci_high"), result.value("fmax_ceiling")]);
+  const table = {
+    ...choice,
+    costs: experiment.costs.some((cost) => cost.source) ? SHOWN_COSTS : [],
+    axisEnd: Math.ceil(10 * ends.reduce((a, b) => Math.max(a, b), 0.1)) / 10,
+    expand: choose.several("expand", "Tool to expand", experiment.tools),
+    expandAll: choose.several("expand_all", "Tool to expand", experiment.tools),
+  };
+  container.replaceChildren(
+    ...views.map((view) => boardCard(view, table)),
+    table.costs.length ? priceNotice(experiment, prices) ?? "" : h("p.caption", {}, "This study records no compute costs."));
 });

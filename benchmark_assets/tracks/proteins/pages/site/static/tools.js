@@ -1,27 +1,16 @@
-// The cost table of each tool card.
+// The tool cards of one experiment, each with its costs at the reader's prices.
 "use strict";
 
-function costTable(experiment, costs) {
-  const prices = experiment.prices;
-  const metrics = Object.keys(COSTS).filter((name) => name !== "gpu_hours" || costs.some((cost) => cost[name] !== null));
-  const cell = (cost, metric) => (cost.stage === "build" && COSTS[metric].unit
-    ? h("td", {})
-    : costCell(experiment, cost, metric, prices));
-  const row = (cost) => h("tr", {},
-    h("th", {scope: "row"}, cost.stage === "build" ? "Database build" : "Search", " ",
-      h("small", {}, cost.setting ?? "all settings")),
-    metrics.map((metric) => cell(cost, metric)),
-    h("td", {"data-label": "Source"}, cost.source ?? "none", " ", h("small", {}, cost.hardware)));
-  const builds = costs.filter((cost) => cost.stage === "build");
-  return h("div.scroll.tall", {}, h("table.scores.stacking.even", {},
-    h("thead", {}, h("tr", {}, h("th", {}, "Stage"), metrics.map(costHeader), h("th", {}, "Source"))),
-    h("tbody", {}, [...builds, ...costs.filter((cost) => cost.stage !== "build")].map(row))));
-}
-
-for (const place of document.querySelectorAll("[data-tool]")) {
-  const experiment = SITE.experiments[place.dataset.experiment];
-  const costs = experiment.costs.filter((cost) => cost.tool === place.dataset.tool);
-  const notes = distinct(costs.map((cost) => cost.note).filter(Boolean));
-  if (costs.length) place.append(costTable(experiment, costs), ...notes.map((note) => h("p.caption", {}, note)));
-  else place.append(h("p.caption", {}, "No cost is recorded."));
-}
+followAddress((choose, view) => {
+  const experiment = choose.experiment(SITE.experiments);
+  const prices = choosePrices(choose, experiment);
+  const cards = document.querySelectorAll("template.cards")[SITE.experiments.indexOf(experiment)].content.cloneNode(true);
+  for (const place of cards.querySelectorAll("[data-tool]")) {
+    const {tool} = place.dataset;
+    const costs = experiment.costs.filter((cost) => cost.tool === tool);
+    place.append(costs.length ? costTable(experiment, costs, prices) : h("p.caption", {}, "No cost is recorded."));
+    const save = () => saveRecords(`${tool}-cost`, costs.map((cost) => costRecord(cost, prices)));
+    place.closest(".card").querySelector(".save")?.addEventListener("click", save);
+  }
+  view.replaceChildren(priceNotice(experiment, prices) ?? "", cards);
+});
