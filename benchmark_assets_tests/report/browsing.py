@@ -39,13 +39,19 @@ def downloaded_rows(page, card):
     return list(csv.DictReader(downloaded(page, card.get_by_text("Download CSV").first).splitlines(keepends=True)))
 
 
-def explained(page, number):
+def close_dialog(page):
+    page.keyboard.press("Escape")
+    page.wait_for_function("history.state === null")
+
+
+def explained(page, number, out=None):
     """Clicks a number, and returns the answer of the command that it shows, split into words by a real shell."""
     number.click()
     command = page.text_content("dialog pre")
-    page.keyboard.press("Escape")
+    close_dialog(page)
     words = subprocess.run(["sh", "-c", f"printf '%s\\0' {command}"], capture_output=True, text=True, check=True).stdout
     program, *arguments = words.split("\0")[:-1]
+    arguments[1] = str(out) if arguments[1] == "OUT" else arguments[1]
     assert program == "benchmark-assets"
     done = CliRunner().invoke(app, [*arguments, "--json"], catch_exceptions=False)
     assert done.exit_code == 0, done.output

@@ -17,13 +17,16 @@ function scoreCell(result, metric) {
     scoreButton(result, metric), detail && h("small", {}, detail));
 }
 
+// A direct tool needs no relative, and so has no ceiling to speak of.
+const hasCeiling = (result) => result.view.board.relative !== null && result.has("fmax_ceiling");
+
 // Fmax as a dot on its interval, and the ceiling as a line, along an axis that all rows share.
 function intervalCell(result, axisEnd) {
   const percent = (value) => `${(100 * value) / axisEnd}%`;
   const [low, high] = [result.value("fmax", "ci_low"), result.value("fmax", "ci_high")];
   return h("td.interval", {"aria-hidden": true}, h("div", {},
     low !== null && h("i", {style: `left:${percent(low)};width:${percent(high - low)}`}),
-    result.has("fmax_ceiling") && h("u", {style: `left:${percent(result.value("fmax_ceiling"))}`}),
+    hasCeiling(result) && h("u", {style: `left:${percent(result.value("fmax_ceiling"))}`}),
     h("b", {style: `left:${percent(result.fmax)}`})));
 }
 
@@ -31,7 +34,7 @@ function intervalCell(result, axisEnd) {
 function otherCallsCell(result, calls) {
   const other = result.on(calls);
   const label = {"data-label": `${capitalized(calls)} Fmax`};
-  if (!other.isScored) return h("td.unknown", {...label, title: other.reason}, "not run");
+  if (!other.isScored) return h("td.unknown", {...label, title: other.reason}, "not\u00a0run");
   return h("td", label, numberButton(`fmax_${calls}`, other.text("fmax"), () => explainScore(other, "fmax")));
 }
 
@@ -181,7 +184,7 @@ function otherLeaders(view) {
 }
 
 function ceilingLine({ranked: [leader], board: {relative}}) {
-  if (!relative || !leader?.has("fmax_ceiling")) return null;
+  if (!leader || !hasCeiling(leader)) return null;
   return h("p.caption.ceiling", {}, "The ceiling is ", scoreButton(leader, "fmax_ceiling"),
     `: the Fmax of finding every annotation whose family ${relative} has, and nothing else.`);
 }
@@ -218,7 +221,6 @@ followFilters((container, choice, choose) => {
     expand: choose.several("expand", "Tool to expand", experiment.tools),
     expandAll: choose.several("expand_all", "Tool to expand", experiment.tools),
   };
-  container.replaceChildren(
-    ...views.map((view) => boardCard(view, table)),
-    table.costs.length ? priceNotice(experiment, prices) ?? "" : h("p.caption", {}, "This study records no compute costs."));
+  container.replaceChildren(priceNotice(experiment, prices) ?? "", ...views.map((view) => boardCard(view, table)));
+  if (!table.costs.length) container.append(h("p.caption", {}, "This study records no compute costs."));
 });
