@@ -1,13 +1,17 @@
-"""The bootstrap over groups of paralogues. Draws depend on the seed and the stratum alone, never on the tool."""
+"""The bootstrap over groups of related proteins. Draws depend on the seed and the stratum alone, never on the tool."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from benchmark_assets.study.model import Bootstrap
-from benchmark_assets.tracks.proteins.scores.curve import Reals, ratio
+
+Integers = NDArray[np.integer[Any]]
+Reals = NDArray[np.floating[Any]]
 
 MIN_GROUPS = 30
 LEVEL = 0.95
@@ -15,6 +19,29 @@ LEVEL = 0.95
 # and show only the difference: the value's own overshoot is this multiple of what they show.
 HIDDEN_OPTIMISM = 1 / (2 ** (2 / 3) - 1)
 _NORMAL = NormalDist()
+
+
+class Groups:
+    """The members of a stratum, such as its queries, in the groups that are resampled together."""
+
+    def __init__(self, labels: Integers) -> None:
+        distinct, self.of_member, self.sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        self.count = len(distinct)
+        self._weights: dict[Bootstrap, Reals] = {}
+
+    @cached_property
+    def effective(self) -> float:
+        return effective_groups(self.of_member)
+
+    def weights(self, bootstrap: Bootstrap) -> Reals:
+        if bootstrap not in self._weights:
+            self._weights[bootstrap] = resample_weights(bootstrap, self.count)
+        return self._weights[bootstrap]
+
+    def means(self, values: Reals, weights: Reals) -> Reals:
+        """The mean of the members' values, for each row of weights on the groups."""
+        sums = np.bincount(self.of_member, values, self.count).astype(weights.dtype)
+        return np.asarray((weights @ sums) / (weights @ self.sizes.astype(weights.dtype)), float)
 
 
 def too_few_groups(n_groups: int) -> str | None:
@@ -70,7 +97,8 @@ def gap_margins(values: Reals, replicates: Reals, effective_groups: float) -> Re
     largest = np.zeros(replicates.shape[1])
     for row in errors:
         differences = errors - row
-        largest = np.maximum(largest, ratio(np.abs(differences), _spread(differences)[:, None]).max(0))
+        spread = _spread(differences)[:, None]
+        largest = np.maximum(largest, (np.abs(differences) / np.where(spread, spread, np.inf)).max(0))
     return _widened(float(np.quantile(largest, LEVEL)), effective_groups) * _spread(errors - errors[0])
 
 
