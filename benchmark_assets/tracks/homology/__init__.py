@@ -1,0 +1,1 @@
+"""The homology track: are the homologues of a query ranked above unrelated proteins?"""

@@ -1,0 +1,65 @@
+"""The truth of the protein track: two annotated proteins are related when they share a family."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from benchmark_assets.statistics.resampling import Integers
+from benchmark_assets.tracks.homology.pairs.truth import ALL, UNRELATED, Kinships, Level, PairTruth
+
+# A pair's kinship is the closest thing that its proteins share.
+CLAN, FAMILY = 1, 2
+
+
+class _Side:
+    """The annotated proteins of one proteome. Those with the same families form a group, and have the same kin."""
+
+    def __init__(self, annotations: pa.Table) -> None:
+        families = defaultdict(set)
+        for protein, family in zip(*annotations.select(["protein", "family"]).to_pydict().values(), strict=True):
+            families[protein].add(family)
+        of_protein = {protein: tuple(sorted(families[protein])) for protein in sorted(families)}
+        self.families_of_group = sorted(set(of_protein.values()))
+        number = {own: group for group, own in enumerate(self.families_of_group)}
+        self.proteins = pa.array(of_protein, pa.string())
+        self.group = np.array([number[own] for own in of_protein.values()], np.int32)
+
+
+def family_truth(of_queries: pa.Table, of_targets: pa.Table, clans: Mapping[str, str]) -> PairTruth:
+    """From annotations with `protein` and `family`. A protein without one is in no pair."""
+    queries, targets = _Side(of_queries), _Side(of_targets)
+    share_family, share_clan = (_sharing(queries, targets, merged) for merged in ({}, clans))
+    kinships = (share_family + share_clan).sorted_indices()
+
+    def kinship(query: Integers, target: Integers) -> Kinships:
+        if not len(query):
+            return np.zeros(0, np.int8)
+        return np.asarray(kinships[queries.group.take(query), targets.group.take(target)])
+
+    n_possible = (share_family @ np.bincount(targets.group))[queries.group]
+    # A relative may hold the queries themselves, and no protein is paired with itself.
+    itself = pc.index_in(queries.proteins, targets.proteins)
+    in_both = np.flatnonzero(itself.is_valid())
+    n_possible[in_both] -= kinship(in_both, itself.drop_null().to_numpy()) == FAMILY
+    level = Level("family", (FAMILY,), (UNRELATED,), n_possible, n_possible > 0)
+    strata = {ALL: np.ones(len(n_possible), bool)}
+    return PairTruth(queries.proteins, targets.proteins, kinship, [level], strata, queries.group)
+
+
+def _sharing(queries: _Side, targets: _Side, merged: Mapping[str, str]) -> Any:
+    """A sparse matrix with 1 where two groups share a family, once each is renamed as `merged` says."""
+    from scipy.sparse import csr_array
+
+    columns: dict[str, int] = {}
+
+    def cells(groups: Iterable[tuple[str, ...]]) -> Integers:
+        named = ((group, merged.get(family, family)) for group, own in enumerate(groups) for family in own)
+        return np.array([(group, columns.setdefault(name, len(columns))) for group, name in named], int).reshape(-1, 2)
+
+    sides = [(cells(side.families_of_group), len(side.families_of_group)) for side in (queries, targets)]
+    left, right = (csr_array((np.ones(len(own), bool), tuple(own.T)), (n, len(columns))) for own, n in sides)
+    return (left @ right.T).astype(np.int8)
