@@ -1,43 +1,142 @@
 """Published results in Python: `benchmark_assets.open(out)`."""
 
+import html
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from benchmark_assets.errors import UsageError, near_match
 from benchmark_assets.explain.explanation import Explanation
 from benchmark_assets.explain.question import Question
-from benchmark_assets.inspection.explaining import explain
-from benchmark_assets.store.snapshot import Snapshot, rows_equal_to
+from benchmark_assets.explain.versus import Comparison
+from benchmark_assets.inspection import comparing, explaining, querying
+from benchmark_assets.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Results:
-    """The set of results that was published when it was opened. Each table is also an attribute."""
+    """The set of results that was published when it was opened. Each table is also an attribute.
+
+    A question that has no answer here raises `benchmark_assets.errors.UsageError`, whose message names the choices.
+    """
 
     def __init__(self, out: Path) -> None:
         self._snapshot = Snapshot.published(out)
 
     @property
     def tables(self) -> list[str]:
+        """The names of the tables."""
         return list(self._snapshot.assets)
 
     @property
     def provenance(self) -> dict[str, Any]:
+        """What `provenance.json` holds."""
         return self._snapshot.provenance
 
-    def table(self, name: str, /, **equals: Any) -> "pd.DataFrame":
-        """A table's rows, or those with these values. Only the shards that can hold them are read."""
-        manifest = self._snapshot.manifest(name)
-        for column in equals.keys() - manifest.columns.keys():
-            raise UsageError(f"{name} has no column {column!r}{near_match(column, manifest.columns)}.")
-        labels = {label: equals[label] for shard in manifest.shards[:1] for label in shard.labels if label in equals}
-        return self._snapshot.filtered(name, None, lambda part: rows_equal_to(part, equals), **labels).to_pandas()
+    def table(self, name: str = "results", /, **equals: Any) -> "pd.DataFrame":
+        """A table's rows, or those with some values. Only the searches that can hold them are read.
 
-    def explain(self, tool: str, metric: str, **options: Any) -> Explanation:
-        """Takes the options of the `explain` command."""
-        return explain(self._snapshot, Question(tool, metric, **options))
+        Args:
+            name: One of `tables`.
+            **equals: For any column, a value or a list of values. `None` stands for null.
+
+        Example:
+            >>> results.table("results", tool=["phmmer", "mine"], metric="fmax", stratum_axis="all")
+        """
+        return querying.rows_with(self._snapshot, name, equals).to_pandas()
+
+    def sql(self, query: str) -> "pd.DataFrame":
+        """The answer to a query in DuckDB's SQL, which may name any of `tables`.
+
+        Example:
+            >>> results.sql("select tool, max(value) from results where metric = 'fmax' group by tool")
+        """
+        return querying.query(self._snapshot, query).to_pandas()
+
+    def explain(
+        self,
+        tool: str,
+        metric: str = "fmax",
+        *,
+        setting: str | None = None,
+        relative: str | None = None,
+        truth_set: str | None = None,
+        calls: str = "raw",
+        stratum: str = "all",
+        stage: str | None = None,
+        scope: str | None = None,
+        protein: str | None = None,
+        family: str | None = None,
+        level: str | None = None,
+    ) -> Explanation:
+        """Where one number comes from, with the number computed again.
+
+        Args:
+            tool: The tool's name in the study.
+            metric: A score, an outcome (`annotation.no_hit`), a cost (`core_hours`) or a cluster figure.
+            setting: The tool's setting. Like `relative`, `truth_set`, `scope` and `level`, it may be left out when
+                there is only one.
+            relative: The relative that was searched.
+            truth_set: The truth set's name in the study.
+            calls: `raw`, `dedup` or `projected`.
+            stratum: `all`, or AXIS=BIN, such as `length=61-120` or `subset=immune`.
+            stage: For a cost: `search`, the default, or `build`.
+            scope: For a cluster figure.
+            protein: Also draw this query's annotations and calls.
+            family: Also list what became of this family's annotations and calls.
+            level: For a score of pairs, the level of homology.
+        """
+        question = Question(
+            tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein, family, level
+        )
+        return explaining.explain(self._snapshot, question)
+
+    def versus(
+        self,
+        a: str,
+        b: str | None = None,
+        *,
+        truth_set: str | None = None,
+        relative: str | Sequence[str] | None = None,
+        calls: str | None = None,
+        stratum: str = "all",
+        where: str | None = None,
+        before: "str | Path | Results | None" = None,
+        metric: str | None = None,
+        level: str | None = None,
+        scope: str | None = None,
+    ) -> Comparison:
+        """One tool against another: A - B with its paired 95% interval, and what only one of them found.
+
+        Args:
+            a: TOOL, which takes its best setting, or TOOL:SETTING.
+            b: The same. With `before` it may be left out, and then means `a`.
+            truth_set: May be left out when there is only one.
+            relative: One or several. By default, all that both tools were run on.
+            calls: `projected`, the default, `raw` or `dedup`.
+            stratum: `all`, or AXIS=BIN, such as `identity=20-30`.
+            where: In place of `stratum`, a condition such as `length <= 60 and identity < 30`.
+            before: Earlier results, or their folder, from which `b` is taken.
+            metric: `fmax` by default, or `sensitivity_to_first_fp`, or a cluster figure.
+            level: For a score of pairs, the level of homology.
+            scope: For cluster finders.
+        """
+        earlier = before if isinstance(before, Results | None) else Results(Path(before))
+        return comparing.versus(
+            self._snapshot,
+            a,
+            b,
+            earlier._snapshot if earlier else None,
+            metric,
+            truth_set=truth_set,
+            relative=(relative,) if isinstance(relative, str) else tuple(relative or ()),
+            calls=calls,
+            stratum=stratum,
+            where=where,
+            level=level,
+            scope=scope,
+        )
 
     def __getitem__(self, name: str) -> "pd.DataFrame":
         return self.table(name)
@@ -52,3 +151,11 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results of {self._snapshot.study.name}: {', '.join(self.tables)}>"
+
+    def _repr_html_(self) -> str:
+        from tabulate import tabulate
+
+        manifests = map(self._snapshot.manifest, self.tables)
+        rows = [(manifest.asset, f"{manifest.rows:,}", manifest.description) for manifest in manifests]
+        table = tabulate(rows, ["table", "rows", "what it holds"], "html", colalign=("left", "right", "left"))
+        return f"<p>Results of <b>{html.escape(self._snapshot.study.name)}</b></p>{table}"

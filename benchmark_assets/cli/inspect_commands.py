@@ -10,6 +10,10 @@ from benchmark_assets.errors import BenchmarkError
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="The output folder of a run.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with longer lists.")]
 Name = Annotated[str | None, typer.Option(help="May be left out when there is only one.")]
+Stratum = Annotated[str, typer.Option(metavar="AXIS=BIN", help="Such as length=61-120, subset=NAME or class=NRPS.")]
+Level = Annotated[str | None, typer.Option(help="For a score of pairs, the level of homology.")]
+
+CALL_SETS = "raw|dedup|projected"
 
 app = typer.Typer()
 
@@ -18,17 +22,22 @@ app = typer.Typer()
 def explain(
     out: Out,
     tool: Annotated[str, typer.Option()],
-    metric: Annotated[str, typer.Option(help="A score (fmax), a cost (core_hours) or a figure (detection.recall).")],
+    metric: Annotated[
+        str,
+        typer.Option(
+            help="A score, an outcome (annotation.no_hit), a cost (core_hours) or a cluster figure."
+        ),
+    ] = "fmax",
     setting: Name = None,
     relative: Name = None,
     truth_set: Name = None,
-    calls: Annotated[str, typer.Option(metavar="raw|dedup")] = "raw",
-    stratum: Annotated[
-        str, typer.Option(metavar="AXIS=BIN", help="Such as length=61-120, or class=NRPS for clusters.")
-    ] = "all",
+    calls: Annotated[str, typer.Option(metavar=CALL_SETS)] = "raw",
+    stratum: Stratum = "all",
     stage: Annotated[str | None, typer.Option(metavar="search|build", help="For a cost. Default: search.")] = None,
     scope: Name = None,
     protein: Annotated[str | None, typer.Option(help="Draw this query's annotations and calls.")] = None,
+    family: Annotated[str | None, typer.Option(help="List what became of this family's annotations and calls.")] = None,
+    level: Level = None,
     as_json: AsJson = False,
 ) -> None:
     """Show where one number comes from, and recompute it."""
@@ -36,11 +45,50 @@ def explain(
     from benchmark_assets.inspection import explaining
     from benchmark_assets.store.snapshot import Snapshot
 
-    asked = Question(tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein)
+    asked = Question(tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein, family, level)
     explanation = explaining.explain(Snapshot.published(out), asked)
     print(_json(explanation.to_dict()) if as_json else explanation)
     if not explanation.matches:
         raise BenchmarkError("the recomputed value differs from the published one. Try `verify`, and run again.")
+
+
+@app.command()
+def versus(
+    out: Out,
+    a: Annotated[str, typer.Argument(metavar="A", help="TOOL, at its best setting, or TOOL:SETTING.")],
+    b: Annotated[str | None, typer.Argument(metavar="[B]", help="With --before it may be left out: A again.")] = None,
+    truth_set: Name = None,
+    relative: Annotated[
+        list[str] | None, typer.Option(help="May be repeated. Default: all that both tools were run on.")
+    ] = None,
+    calls: Annotated[str | None, typer.Option(metavar=CALL_SETS, help="Default: projected.")] = None,
+    stratum: Stratum = "all",
+    where: Annotated[
+        str | None, typer.Option(metavar="CONDITION", help='Such as "length <= 60 and identity < 30".')
+    ] = None,
+    before: Annotated[Path | None, typer.Option(metavar="OTHER_OUT", help="Take B from this earlier folder.")] = None,
+    metric: Annotated[str | None, typer.Option(help="Default: fmax. Or sensitivity_to_first_fp, for pairs.")] = None,
+    level: Level = None,
+    scope: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare two tools, or one with its earlier self, with a paired interval."""
+    from benchmark_assets.api import Results
+
+    comparison = Results(out).versus(
+        a,
+        b,
+        truth_set=truth_set,
+        relative=relative,
+        calls=calls,
+        stratum=stratum,
+        where=where,
+        before=before,
+        metric=metric,
+        level=level,
+        scope=scope,
+    )
+    print(_json(comparison.to_dict()) if as_json else comparison)
 
 
 @app.command()
@@ -49,11 +97,7 @@ def verify(out: Out) -> None:
     from benchmark_assets.inspection import verify as checking
     from benchmark_assets.store.snapshot import Snapshot
 
-    n_files, problems = checking.verify(Snapshot.published(out))
-    if problems:
-        listing = "".join(f"\n  {problem}" for problem in problems)
-        raise BenchmarkError(f"{len(problems):,} of {n_files:,} files differ. Run the study again.{listing}")
-    print(f"All {n_files:,} files match their checksums.")
+    print(checking.verdict(Snapshot.published(out)))
 
 
 @app.command()

@@ -51,12 +51,6 @@ def verdict(snapshot: Snapshot) -> str:
     return "\n  ".join([heading, *unseen]) + f"\n{matching} Those inputs are not among them."
 
 
-def verify(snapshot: Snapshot) -> tuple[int, list[str]]:
-    files = [_Recorded("input", snapshot.locate(file), file["sha256"]) for file in snapshot.provenance["inputs"]]
-    files += _own_files(snapshot)
-    return len(files), list(filter(None, map(_Recorded.problem, files)))
-
-
 def _own_files(snapshot: Snapshot) -> Iterator[_Recorded]:
     store = snapshot.store
     (own,) = snapshot.shards("provenance")

@@ -17,7 +17,7 @@ from benchmark_assets.study.clusters import Clusters
 from benchmark_assets.study.compute import Compute
 from benchmark_assets.study.homology import Homology
 from benchmark_assets.study.input_paths import InputPaths, search_paths
-from benchmark_assets.study.reference import Queries, Relative, TruthSet
+from benchmark_assets.study.reference import Queries, Relative, Subset, TruthSet
 from benchmark_assets.study.search import Search
 from benchmark_assets.study.section import Amount, Name, Paths, Section, require_declared, short_for
 
@@ -47,6 +47,7 @@ class Study(Section):
     queries: Annotated[Queries, short_for("proteome")] | None = None
     relatives_and_decoys: dict[Name, Annotated[Relative, short_for("proteome")]] = Field({}, alias="relatives")
     truth_sets: dict[Name, TruthSet] = {}
+    subsets: dict[Name, Annotated[Subset, short_for("where")]] = {}
     plddt: Paths | None = None
     identity: Paths | None = None
     searches: list[Search] = []
@@ -60,7 +61,7 @@ class Study(Section):
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        if self.queries or self.truth_sets or self.searches or not self._track_sections:
+        if self.queries or self.truth_sets or self.searches or self.subsets or not self._track_sections:
             for key in ("queries", "truth_sets", "searches"):
                 if not getattr(self, key):
                     others = " or ".join(_TRACK_KEYS)
@@ -142,6 +143,13 @@ class Study(Section):
             for file in truth.files:
                 labels = {"truth_set": name, "format": file.format}
                 yield InputPaths("truth_files", f"truth_sets.{name}", file.path, labels)
+            if truth.families:
+                labels = {"truth_set": name, "format": "families"}
+                yield InputPaths("truth_files", f"truth_sets.{name}.families", truth.families, labels)
+        for name, subset in self.subsets.items():
+            if subset.proteins:
+                labels = {"role": "subset", "subset": name}
+                yield InputPaths("fasta_files", f"subsets.{name}.proteins", subset.proteins, labels)
         if self.plddt:
             models = ("*.pdb", "*.pdb.gz", "*.cif", "*.cif.gz", "*.tar")
             yield InputPaths("plddt_files", "plddt", self.plddt, {}, in_folders=models)

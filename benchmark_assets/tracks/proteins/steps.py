@@ -3,6 +3,7 @@
 from benchmark_assets.tracks.proteins.calls import calls, hits, judging
 from benchmark_assets.tracks.proteins.reference import (
     annotations,
+    families,
     identity,
     plddt,
     proteins,
@@ -15,6 +16,7 @@ from benchmark_assets.tracks.proteins.scores import coverage, rankings, results,
 STEPS = [
     sequences.STEP,
     truth_rows.STEP,
+    families.STEP,
     proteins.STEP,
     *annotations.STEPS,
     identity.STEP,

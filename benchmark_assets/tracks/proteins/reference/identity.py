@@ -1,13 +1,13 @@
 """The identity of each query domain to a relative: from the study's table, or aligned here, apart from any tool."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pyarrow as pa
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Check, Step
-from benchmark_assets.engine.task import Task
+from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats.text.percentages import Key, read_percentages
@@ -15,7 +15,9 @@ from benchmark_assets.formats.truth.annotation_tables import LOCATED
 from benchmark_assets.inputs.tables import IdentityFiles
 from benchmark_assets.store.records import describe
 from benchmark_assets.study.model import Study
-from benchmark_assets.tracks.proteins.reference.tables import Annotations, Identity, Proteins
+from benchmark_assets.tracks.proteins.reference.families import clans_of
+from benchmark_assets.tracks.proteins.reference.family_names import lookup
+from benchmark_assets.tracks.proteins.reference.tables import Annotations, Families, Identity, Proteins
 
 TABLE_FITS = Check(
     "identity_table_fits",
@@ -24,11 +26,15 @@ TABLE_FITS = Check(
 )
 
 
+class Source(Params, frozen=True):
+    is_given: bool
+
+
 def is_needed(study: Study) -> bool:
     return any(not search.is_direct for search in study.searches)
 
 
-def plan(planner: Planner) -> Iterator[Task]:
+def plan(planner: Planner) -> Iterator[Task[Source]]:
     study = planner.study
     truth_sets = [name for name, truth in study.truth_sets.items() if truth.kind == "domains"]
     for truth_set in truth_sets:
@@ -40,24 +46,29 @@ def plan(planner: Planner) -> Iterator[Task]:
             ]
             uses += [planner.select(Annotations, truth_set=truth_set, relative=relative)]
             uses += [planner.select(Proteins, relative=side) for side in (None, relative)]
-            yield Task({"truth_set": truth_set, "relative": relative}, uses, files, {"is_given": bool(study.identity)})
+            uses += [clans_of(planner, truth_set)] if files else []
+            labels = {"truth_set": truth_set, "relative": relative}
+            yield Task(labels, uses, files, Source(is_given=bool(study.identity)))
 
 
-def build(work: Work) -> pa.Table:
+def build(work: Work[Source]) -> pa.Table:
     identities = _given(work) if work.files else _aligned(work)
-    if work.params["is_given"] and not work.files:
+    if work.params.is_given and not work.files:
         work.warn(TABLE_FITS, 1, f"identity table is missing, so that of {describe(work.labels)} was computed")
     return Identity.from_rows(
         [dict(zip((*Identity.key(), "identity"), (*key, identities[key]), strict=True)) for key in sorted(identities)]
     )
 
 
-def _given(work: Work) -> dict[Key, float]:
+def _given(work: Work[Source]) -> dict[Key, float]:
     queries = work.table(Proteins, ["protein"], relative=None)["protein"].to_pylist()
-    given = read_percentages((file.path for file in work.files), LOCATED, "identity", queries)
+    rows = read_percentages((file.path for file in work.files), LOCATED, "identity", queries)
+    clans = lookup(work.table(Families), "family", "clan")
+    given = _by_clan(rows, clans)
     domains = _domains(work, truth_set=work.labels["truth_set"], relative=None)
     families = {family for _, family, _, _ in _domains(work, **work.labels)}
-    strays = given.keys() - set(_domains(work, relative=None))
+    of_any_set = _by_clan({key: rows[key] for key in rows.keys() & _domains_of_any_set(work)}, clans)
+    strays = given.keys() - set(domains) - of_any_set.keys()
     unlisted = [domain for domain in domains if domain[1] in families and domain not in given]
     if unlisted and len(strays) == len(given):
         raise InputError(
@@ -72,7 +83,19 @@ def _given(work: Work) -> dict[Key, float]:
     return {domain: given[domain] for domain in domains if domain in given}
 
 
-def _aligned(work: Work) -> dict[Key, float]:
+def _by_clan(identities: Mapping[Key, float], clans: Mapping[str, str]) -> dict[Key, float]:
+    """Of the rows that become one, the highest stands."""
+    ascending = sorted(identities.items(), key=lambda row: row[1])
+    return {(protein, clans.get(family, family), *ends): value for (protein, family, *ends), value in ascending}
+
+
+def _domains_of_any_set(work: Work[Source]) -> set[Key]:
+    """Under their own families, and as they are scored."""
+    namings = (["protein", family, "start", "end"] for family in ("family", "own_family"))
+    return {domain for columns in namings for domain in _tuples(work.table(Annotations, columns, relative=None))}
+
+
+def _aligned(work: Work[Source]) -> dict[Key, float]:
     from benchmark_assets.tracks.proteins.reference.alignment import closest_identities
 
     queries, targets = _residues_by_family(work, None), _residues_by_family(work, work.labels["relative"])
@@ -83,7 +106,7 @@ def _aligned(work: Work) -> dict[Key, float]:
     return identities
 
 
-def _residues_by_family(work: Work, relative: str | None) -> dict[str, dict[Key, str]]:
+def _residues_by_family(work: Work[Source], relative: str | None) -> dict[str, dict[Key, str]]:
     sequences: dict[str, str] = dict(_tuples(work.table(Proteins, ["protein", "sequence"], relative=relative)))
     families: dict[str, dict[Key, str]] = defaultdict(dict)
     for domain in _domains(work, relative=relative):
@@ -92,7 +115,7 @@ def _residues_by_family(work: Work, relative: str | None) -> dict[str, dict[Key,
     return families
 
 
-def _domains(work: Work, **labels: str | None) -> list[Key]:
+def _domains(work: Work[Source], **labels: str | None) -> list[Key]:
     return _tuples(work.table(Annotations, Annotations.key(), **labels))
 
 
@@ -105,7 +128,7 @@ def _described(domains: list[Key]) -> str:
 
 
 STEP = Step(
-    [Asset(Identity, reads=[Annotations, Proteins, IdentityFiles], checks=[TABLE_FITS])],
+    [Asset(Identity, reads=[Annotations, Families, Proteins, IdentityFiles], checks=[TABLE_FITS])],
     "subsets",
     plan,
     build,

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Step
-from benchmark_assets.engine.task import Task
+from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats.text.cells import Column
@@ -19,11 +19,11 @@ from benchmark_assets.inputs.tables import PlddtFiles
 from benchmark_assets.tracks.proteins.reference.tables import Plddt, Proteins
 
 
-def plan(planner: Planner) -> Iterator[Task]:
+def plan(planner: Planner) -> Iterator[Task[Params]]:
     yield Task(uses=[planner.select(Proteins, relative=None)], files=planner.files(PlddtFiles))
 
 
-def build(work: Work) -> pa.Table:
+def build(work: Work[Params]) -> pa.Table:
     queries = set(work.table(Proteins, ["protein"])["protein"].to_pylist())
     paths = [file.path for file in work.files]
     tables = [path for path in paths if not holds_models(path)]

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Step, Storage
-from benchmark_assets.engine.task import Task
+from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import InputError, listed
 from benchmark_assets.formats.names import accession
@@ -21,31 +21,36 @@ from benchmark_assets.tracks.proteins.reference.tables import Proteins, Sequence
 _LIST_HEADERS = ("accession", "accessions", "entry", "protein", "id")
 
 
-def plan(planner: Planner) -> Iterator[Task]:
+class Draw(Params, frozen=True):
+    sample: int | None = None
+    seed: int = 0
+
+
+def plan(planner: Planner) -> Iterator[Task[Draw]]:
     queries = planner.study.queries
     assert queries
     yield Task(
         {"relative": None},
         [planner.select(Sequences, relative=None), *([planner.select(TruthRows)] if queries.sample else [])],
         planner.files(FastaFiles, role="accessions"),
-        {"sample": queries.sample, "seed": queries.seed},
+        Draw(sample=queries.sample, seed=queries.seed),
     )
     for relative in planner.study.relatives:
-        yield Task({"relative": relative}, [planner.select(Sequences, relative=relative)], params={})
+        yield Task({"relative": relative}, [planner.select(Sequences, relative=relative)], params=Draw())
 
 
-def build(work: Work) -> pa.Table:
+def build(work: Work[Draw]) -> pa.Table:
     proteins = work.table(Sequences)
-    if not (work.files or work.params.get("sample")):
+    if not (work.files or work.params.sample):
         return proteins
     chosen = set(proteins["protein"].to_pylist())
     if work.files:
         chosen = {name for file in work.files for name in _listed_accessions(file, chosen)}
-    if sample := work.params["sample"]:
+    if sample := work.params.sample:
         rows = work.sql("placed_truth_rows", proteins=proteins)
         annotated = chosen.intersection(rows["protein"].filter(rows["misfit"].is_null()).to_pylist())
         # Ranking by a hash keeps the sample when the FASTA file is reordered, and most of it across releases.
-        seed = work.params["seed"]
+        seed = work.params.seed
         chosen = set(sorted(annotated, key=lambda name: hashlib.sha256(f"{seed}:{name}".encode()).digest())[:sample])
     return proteins.filter(pc.is_in(proteins["protein"], pa.array(chosen, pa.string())))
 

@@ -40,7 +40,10 @@ class OfRelative(OfTruthSet):
 
 
 class TruthRows(Located, OfTruthSet):
-    """One row per annotation in a truth file that names a protein of the study's FASTA files, as it was read."""
+    """One row per annotation in a truth file that names a protein of the study's FASTA files, as it was read.
+
+    A file that several truth sets name is listed once, under the first.
+    """
 
     md5: str = column("MD5 of the sequence that was annotated, where the file tells.", nullable=True)
     line: int = column("Its line in the file.", ge=1)
@@ -53,6 +56,18 @@ class Annotations(Located, OfProteome):
     _key = ("protein", "family", "start", "end")
     file: str = column("The first truth file that has it.")
     line: int = column("Its line in that file.", ge=1)
+    own_family: str = column("The family before `by: clan` replaced it. Of several that became one, the first by name.")
+
+
+class Families(OfTruthSet):
+    """One row per family that a truth set's `families` lists, with its name and clan."""
+
+    _key = ("family",)
+    family: str = column("The family's accession, without its version.")
+    clan: str = column("The accession of its clan, if it has one.", nullable=True)
+    clan_name: str = column("The clan's name.", nullable=True)
+    name: str = column("The family's name.", nullable=True)
+    summary: str = column("What the family is.", nullable=True)
 
 
 class Reachability(Located, OfRelative):
@@ -80,7 +95,7 @@ class Plddt(Table):
 class Strata(Located, OfRelative):
     """One row per true annotation of a query and stratum that holds it, for each relative."""
 
-    _key = ("protein", "family", "start", "end", "stratum_axis")
+    _key = ("protein", "family", "start", "end", "stratum_axis", "stratum_bin")
     is_reachable: bool = column("Whether a hit in the relative could have found it.")
     stratum_axis: str = column("What the annotations are divided by.")
     stratum_bin: str = column("The annotation's bin on that axis.")
