@@ -35,11 +35,14 @@ def _option(name: str) -> str:
     return "--" + {"dedup_or_raw": "calls"}.get(name, name).replace("_", "-")
 
 
+def other_options(question: Any, options: Collection[str]) -> list[str]:
+    """The options that were given in a question or a matchup, and are not among these."""
+    given = (field.name for field in fields(question) if field.default not in (MISSING, getattr(question, field.name)))
+    return [name for name in given if name not in options]
+
+
 def refuse_other_options(question: Any, options: Collection[str]) -> None:
-    """Refuses a question or a matchup in which an option was given that would be ignored."""
-    for field in fields(question):
-        if field.default not in (MISSING, getattr(question, field.name)) and field.name not in options:
-            raise UsageError(
-                f"{_option(field.name)} does not go with {question.metric}, "
-                f"which takes: {', '.join(map(_option, options))}."
-            )
+    """They would be ignored."""
+    for name in other_options(question, options):
+        taken = ", ".join(map(_option, options))
+        raise UsageError(f"{_option(name)} does not go with {question.metric}, which takes: {taken}.")

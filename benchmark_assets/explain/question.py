@@ -32,4 +32,4 @@ class Explainer:
     metrics: Sequence[str]
     explain: Callable[["Snapshot", Question], "Explanation"]
     # The fields of a question that it reads, beyond the tool and the metric. Any other that is given is refused.
-    options: Collection[str] = ("setting", "relative", "truth_set", "calls", "stratum", "stage", "scope", "level")
+    options: Collection[str] = ("setting", "relative", "truth_set", "calls", "stratum", "stage", "scope")
