@@ -2,7 +2,10 @@
 
 import csv
 import json
+import re
 import subprocess
+import zlib
+from base64 import b64decode
 from urllib.parse import urlencode
 
 import pyarrow.parquet as pq
@@ -10,7 +13,6 @@ from typer.testing import CliRunner
 
 from benchmark_assets.cli import app
 
-PAGES = ("index.html", "plots.html", "tools.html", "clusters.html", "coverage.html", "methods.html")
 IS_DRAWN = """() => [...document.querySelectorAll("#view")].every((view) => view.dataset.address === location.hash)"""
 
 
@@ -18,15 +20,31 @@ def published(out, table, **equals):
     return [row for row in pq.read_table(out / f"{table}.parquet").to_pylist() if equals.items() <= row.items()]
 
 
+def pages_of(site):
+    """In the order of the menu."""
+    return re.findall(r'href="(.+?)"', re.search("<nav.*</nav>", (site / "index.html").read_text("utf-8"), re.S)[0])
+
+
+def texts_of(site):
+    """All that the site says about a study: its pages, and its data unpacked."""
+    yield from (path.read_text("utf-8") for path in site.glob("*.html"))
+    for path in site.glob("data/*.js"):
+        yield zlib.decompress(b64decode(path.read_text().split('"')[1])).decode()
+
+
+def drawn(page):
+    page.wait_for_function(IS_DRAWN)
+
+
 def visit(page, site, name="index.html", **filters):
     page.goto((site / name).as_uri() + (f"#{urlencode(filters)}" if filters else ""))
-    page.wait_for_function(IS_DRAWN)
+    drawn(page)
 
 
 def choose(page, **filters):
     for name, value in filters.items():
         page.select_option(f"[name={name}]", value)
-        page.wait_for_function(IS_DRAWN)
+        drawn(page)
 
 
 def downloaded(page, button):

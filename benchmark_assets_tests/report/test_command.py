@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from benchmark_assets.cli.report_command import report
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.report import folder
 from benchmark_assets.report.folder import RECORD, write_site
@@ -47,11 +48,15 @@ def test_a_file_that_was_edited_or_is_in_the_way_stops_everything(tmp_path, name
     assert (tmp_path / name).read_bytes() == b"mine"
 
 
-def test_an_edited_file_that_is_no_longer_needed_stays(tmp_path):
-    write_site(OLD, tmp_path)
-    (tmp_path / "data/a.js").write_bytes(b"mine")
-    write_site(NEW, tmp_path)
-    assert contents(tmp_path) == NEW | {"data/a.js": b"mine"}
+def test_an_edited_file_that_is_no_longer_needed_stays_and_is_named_until_it_goes(demo, tmp_path, capsys):
+    write_site(OLD | {"dropped.html": b"old"}, tmp_path)
+    (tmp_path / "dropped.html").write_bytes(b"mine")
+    report([demo.out], tmp_path)
+    assert f"{tmp_path / 'dropped.html'} is no longer part of the site" in capsys.readouterr().err
+    assert write_site(NEW, tmp_path) == ["dropped.html"]
+    assert contents(tmp_path) == NEW | {"dropped.html": b"mine"}
+    (tmp_path / "dropped.html").unlink()
+    assert write_site(NEW, tmp_path) == []
 
 
 def test_nothing_outside_the_folder_is_touched(tmp_path):

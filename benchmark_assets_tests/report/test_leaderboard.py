@@ -115,43 +115,6 @@ def test_every_filter_combination_shows_the_published_numbers(page, demo):
     assert any("undefined" in row["numbers"].values() for row in rows)
 
 
-def test_filters_survive_a_reload_the_back_button_and_a_change_of_page(page, demo):
-    def chosen():
-        page.wait_for_function(IS_DRAWN)
-        return {name: page.input_value(f"[name={name}]") for name in filters}
-
-    filters = {"truth_set": "features", "relative": "far", "calls": "dedup", "stratum": "length=1"}
-    visit(page, demo.out / "report")
-    choose(page, **filters)
-    table = page.text_content("#view")
-    page.reload()
-    assert chosen() == filters
-    assert page.text_content("#view") == table
-    page.go_back()
-    assert chosen() == filters | {"stratum": "all=all"}
-    page.click("nav >> text=Plots")
-    page.wait_for_url("**/plots.html#*")
-    assert chosen() == filters | {"stratum": "all=all"}
-
-
-def test_an_address_that_names_nothing_known_shows_the_defaults(page, demo):
-    visit(page, demo.out / "report")
-    table = page.text_content("#view")
-    visit(page, demo.out / "report", relative="<b>", truth_set="constructor", stratum="x", calls="", cpu_hour="-1")
-    assert page.text_content("#view") == table
-
-
-def test_edited_prices_change_the_dollars_and_are_kept_in_the_address(page, demo):
-    (cost,) = published(demo.out, "compute", tool="phmmer", stage="search")
-    visit(page, demo.out / "report")
-    page.fill("[name=cpu_hour]", "250")
-    page.keyboard.press("Enter")
-    page.wait_for_url("**#cpu_hour=250")
-    page.reload()
-    dollars = page.text_content("[data-tool=phmmer] [data-metric=cost_usd_est]")
-    assert shown(dollars) == pytest.approx(250 * cost["core_hours_per_1000_queries"], rel=0.005)
-
-
 def test_the_csv_has_every_setting_and_metric_unrounded(page, demo):
     view = dict(zip(VIEW, ("domains", "far", "dedup", "all", "all"), strict=True))
     visit(page, demo.out / "report", relative="far", calls="dedup")

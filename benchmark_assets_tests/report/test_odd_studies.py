@@ -10,12 +10,13 @@ from benchmark_assets.cli.report_command import report
 from benchmark_assets.errors import UsageError
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.report.browsing import (
-    PAGES,
     choose,
     downloaded,
     downloaded_rows,
     explained,
+    pages_of,
     published,
+    texts_of,
     visit,
 )
 from benchmark_assets_tests.toy import HIT_COLUMNS, Toy, tsv
@@ -48,6 +49,7 @@ def awkward_study(folder):
         compute={
             "reported": [
                 {"tool": FORMULA, "setting": SHELL, "core_hours": 3, "gpu_hours": 2, "hardware": MARKUP},
+                {"tool": FORMULA, "stage": "build", "core_hours": 1},
                 {"tool": "indexer", "stage": "build", "core_hours": 7},
             ]
         },
@@ -75,7 +77,10 @@ def refused_study(folder):
     toy = Toy(folder)
     for relative in ("mouse", "yeast"):
         toy.hits([("Q0", "M0")], relative=relative)
-    toy.save(name="refused")
+    toy.write("../kept aside/pfam.tsv", (folder / "pfam.tsv").read_text())
+    toy.save(
+        name="refused", truth_sets={"pfam": {"files": [{"path": "../kept aside/pfam.tsv", "format": "table"}]}}
+    )
     return toy
 
 
@@ -94,7 +99,7 @@ def row_of(page, tool):
 
 
 def test_names_stay_text_on_every_page(page, odd):
-    for name in PAGES:
+    for name in pages_of(odd.site):
         visit(page, odd.site, name)
         assert MARKUP in page.inner_text("main"), name
         assert page.locator("img, main b:text-is('é')").count() == 0, name
@@ -113,16 +118,17 @@ def test_names_stay_text_in_csv(page, odd):
     }
     visit(page, odd.site, "coverage.html")
     by_tool = {row["Tool"]: row for row in downloaded_rows(page, page.locator(".card").first)}
-    assert (by_tool[f"'{FORMULA}"][EXPERIMENT], by_tool["one"][EXPERIMENT]) == ("✓", "× not run")
+    assert [by_tool[tool][f"{EXPERIMENT}: scored"] for tool in (f"'{FORMULA}", "one")] == ["1", "0"]
 
 
 def test_names_stay_text_in_commands(page, odd):
     visit(page, odd.site, relative=RELATIVE)
     for tool in (MARKUP, FORMULA):
         (score,) = published(odd.out, "results", tool=tool, metric="fmax", stratum_axis="all", dedup_or_raw="raw")
-        assert explained(page, row_of(page, tool).locator("[data-metric=fmax]"))["recomputed"] == score["value"]
+        number = row_of(page, tool).locator("[data-metric=fmax_raw]")
+        assert explained(page, number, odd.out)["recomputed"] == score["value"]
     visit(page, odd.site, "clusters.html")
-    assert explained(page, row_of(page, MARKUP).locator(".number").first)["recomputed"] == 1
+    assert explained(page, row_of(page, MARKUP).locator(".number").first, odd.out)["recomputed"] == 1
 
 
 def test_ties_refusals_and_gpu_prices_are_shown_as_such(page, odd):
@@ -137,6 +143,17 @@ def test_ties_refusals_and_gpu_prices_are_shown_as_such(page, odd):
 def test_a_tool_with_costs_and_no_search_has_a_card(page, odd):
     visit(page, odd.site, "tools.html")
     assert page.inner_text("[data-tool=indexer] [data-metric=core_hours]") == "7"
+
+
+def test_a_cost_note_names_its_row_and_unknown_memory_has_its_own_remedy(page, odd):
+    visit(page, odd.site, "tools.html")
+    costs = page.locator("[data-tool]", has_text="Database build").filter(has_text="GPU-hours")
+    (about_gpus,) = costs.locator(".caption", has_text="No GPU time").all_inner_texts()
+    assert about_gpus.startswith("Database build: ")
+    costs.locator("[data-metric=peak_rss_bytes]").first.click()
+    remedy = page.inner_text("dialog .notice")
+    assert "peak_rss" in remedy
+    assert "GPU" not in remedy
 
 
 def test_a_cluster_figure_of_nothing_is_undefined_and_a_missing_finder_has_its_reason(page, odd):
@@ -169,7 +186,9 @@ def test_two_experiments_of_one_name_are_refused(odd, tmp_path):
     assert not (tmp_path / "site").exists()
 
 
-def test_an_absolute_path_in_the_study_is_cited_without_its_folders(odd):
-    texts = [path.read_text("utf-8") for path in odd.site.rglob("*.*") if path.name != "plotly.min.js"]
-    assert any("cut.tsv" in text for text in texts)
-    assert not any(str(odd.folder.parent) in text for text in texts)
+def test_the_site_names_no_folder_of_the_machine_and_no_way_to_the_results(odd):
+    text = "".join(texts_of(odd.site))
+    assert "cut.tsv" in text
+    assert '"pfam.tsv"' in text
+    for private in (odd.folder.parent.name, "100%", "awkward_study", "kept aside"):
+        assert private not in text

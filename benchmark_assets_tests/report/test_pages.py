@@ -5,12 +5,13 @@ from xml.etree import ElementTree
 import pytest
 
 import benchmark_assets
+from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets_tests.report.browsing import (
-    PAGES,
     choose,
     downloaded,
     downloaded_rows,
     explained,
+    pages_of,
     published,
     visit,
 )
@@ -77,12 +78,16 @@ def test_the_cost_plot_marks_the_frontier_and_the_hardware_and_saves_as_svg(page
 def test_a_tool_card_has_build_and_search_costs_that_explain_confirms(page, demo):
     visit(page, demo.out / "report", "tools.html")
     card = page.locator(".card", has=page.locator("[data-tool=kmers]"))
-    assert card.locator("h2").inner_text() == "kmers 1.0"
-    assert "k3, k4, k6" in card.inner_text()
-    costs = sorted(published(demo.out, "compute", tool="kmers"), key=lambda cost: (cost["stage"], cost["setting"]))
-    rows = downloaded_rows(page, card)
-    assert [row["Stage"] for row in rows] == ["Database build all settings", "Search k3", "Search k4", "Search k6"]
-    assert [float(row["Core-hours"]) for row in rows] == [cost["core_hours"] for cost in costs]
+    assert card.locator("h2").inner_text().startswith("kmers")
+    assert "Settings tried: 3" in card.inner_text()
+    costs = published(demo.out, "compute", tool="kmers", track="proteins")
+    costs.sort(key=lambda cost: (cost["stage"], cost["setting"]))
+    rows = {(row["Stage"], row["Setting"] or None): row for row in downloaded_rows(page, card)}
+    assert len(rows) == len(costs) >= 3
+    for cost in costs:
+        row = rows[{"build": "Database build", "search": "Search"}[cost["stage"]], cost["setting"]]
+        for header, name in (("Core-hours", "core_hours"), ("Peak memory (bytes)", "peak_rss_bytes")):
+            assert (float(row[header]) if row[header] else None) == cost[name]
     for number, cost in zip(card.locator("[data-metric=core_hours]").all()[:2], costs, strict=False):
         assert explained(page, number)["recomputed"] == pytest.approx(cost["core_hours"])
 
@@ -103,43 +108,66 @@ def test_the_cluster_comparison_shows_the_published_figures(page, demo):
     assert explained(page, card.locator(".number").first)["recomputed"] == figures[tuple(numbers[0][:2])]
 
 
+def card_called(page, title):
+    return page.locator(".card", has=page.get_by_role("heading", name=title)).first
+
+
 def test_the_coverage_page_counts_what_was_run(page, demo):
     visit(page, demo.out / "report", "coverage.html")
-    searches, axes, gaps = (downloaded_rows(page, card) for card in page.locator(".card").all()[:3])
-    kmers = next(row for row in searches if row["Tool"] == "kmers")
-    assert (kmers["near"], kmers["far"], kmers["No relative (direct)"]) == ("✓ all 3", "◐ 2 of 3", "does not apply")
-    assert (axes[-1]["Tool"], axes[-1]["Length"], axes[-1]["Dedup"]) == ("hmmscan", "✓", "× not run")
-    assert [*gaps[0].values()][:4] == ["kmers", "no file for this relative", "k6", "far"]
+    searches, axes, gaps = (card_called(page, title) for title in ("By truth set", "By axis", "What is missing"))
+    assert "◐ 2 of 3" in searches.inner_text()
+    kmers = next(row for row in downloaded_rows(page, searches) if row["Tool"] == "kmers")
+    assert [kmers[f"{name}: {key}"] for name in ("near", "far") for key in ("scored", "possible")] == list("3323")
+    hmmscan = downloaded_rows(page, axes)[-1]
+    assert [hmmscan[key] for key in ("Tool", "Length: scored", "Identity: possible", "Dedup: scored")] == [
+        "hmmscan",
+        *"100",
+    ]
+    assert [*downloaded_rows(page, gaps)[0].values()][:4] == ["kmers", "no file for this relative", "k6", "far"]
 
 
-def test_the_methods_page_has_the_studys_numbers_and_an_example_to_drag(page, demo):
+def test_the_methods_page_has_the_studys_numbers(page, demo):
     visit(page, demo.out / "report", "methods.html")
-    queries = downloaded_rows(page, page.locator(".card").first)[0]
+    queries, near, *_ = downloaded_rows(page, page.locator(".card").first)
     assert int(queries["Proteins"]) == (demo.study.parent / "proteomes/queries.fasta").read_text().count(">")
-    (leader,) = published(demo.out, "rankings", **ALL, relative="near", rank=1)
+    assert (queries["Diverged (million years ago)"], near["Diverged (million years ago)"]) == ("", "90")
+    view = {"truth_set": "domains", "dedup_or_raw": "projected", "stratum_axis": "all", "relative": "near"}
+    leader = published(demo.out, "rankings", **view, rank=1)[0]
     assert page.inner_text(".formula").startswith(f"{leader['tool']} ({leader['best_setting']}) against near")
     assert page.inner_text(".formula b") == f"{leader['fmax']:.3f}"
+    assert page.eval_on_selector(".picture", "(picture) => picture.naturalWidth") > 0
 
-    page.get_by_role("slider", name="Call start").hover()
-    page.mouse.down()
-    track = page.locator(".track").last.bounding_box()
-    page.mouse.move(track["x"] + track["width"] * 52 / 160, track["y"])
-    page.mouse.up()
+    saved = {row["Truth set"]: row for row in downloaded_rows(page, page.locator(".flawless"))}
+    flawless = Snapshot.published(demo.out).rows("flawless_scores")
+    assert len(flawless) >= 3
+    for score in flawless:
+        assert float(saved[score["truth_set"]][f"{score['dedup_or_raw'].title()} (Fmax)"]) == score["fmax"]
+
+
+def test_the_iou_example_follows_its_handles_and_opens_again_once_closed_at_the_edge(page, demo):
+    def drag(start, end):
+        track = page.locator(".track").last.bounding_box()
+        for residue, press in ((start, page.mouse.down), (end, page.mouse.up)):
+            page.mouse.move(track["x"] + track["width"] * residue / 160, track["y"] + 10)
+            press()
+
+    visit(page, demo.out / "report", "methods.html")
+    page.locator("#iou").scroll_into_view_if_needed()
+    drag(40, 52)
     assert page.inner_text("output") == "IoU = 58 shared / 115 in either = 0.504 ✓ Match"
     page.get_by_role("slider", name="Call end").press("ArrowRight")
     assert page.inner_text("output") == "IoU = 58 shared / 116 in either = 0.500 ✓ Match"
     page.keyboard.press("ArrowRight")
     assert page.inner_text("output") == "IoU = 58 shared / 117 in either = 0.496 × No match"
+    drag(137, 165)
+    drag(52, 165)
+    assert page.text_content(".bar.call") == "Call 160–160"
+    drag(160, 100)
+    assert page.text_content(".bar.call") in ("Call 100–160", "Call 101–160")
 
 
 def test_every_page_fits_a_phone(page, demo):
     page.set_viewport_size({"width": 360, "height": 740})
-    for name in PAGES:
+    for name in pages_of(demo.out / "report"):
         visit(page, demo.out / "report", name)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, name
-
-
-def test_the_site_names_no_folder_of_the_machine(demo):
-    files = [path for path in (demo.out / "report").resolve().rglob("*") if path.is_file()]
-    assert len(files) > len(PAGES)
-    assert [path.name for path in files if str(demo.study.parent) in path.read_text("utf-8")] == []
