@@ -54,12 +54,15 @@ class Experiment:
         # Format 1 has costs for one track alone, and does not name it.
         return [row for row in self._costs if row.get("track", "proteins") == track]
 
-    def cost_data(self, track: str, baselines: Iterable[str]) -> Row:
-        """The `experiment` that the functions of costs.js take. `baselines` are the tools that the platform timed."""
+    def cost_data(self, track: str, baselines: Iterable[str], is_whole_run: bool = False) -> Row:
+        """The `experiment` that the functions of costs.js take. `baselines` are the tools that the platform timed.
+
+        A track that has no queries prices each whole run.
+        """
         return {
             "name": self.name,
             "prices": self.study.compute.prices.model_dump(),
-            "costs": self.costs_of(track),
+            "costs": [row | {"is_whole_run": is_whole_run} for row in self.costs_of(track)],
             "baselines": list(baselines),
             "traces": cited(self.snapshot.inputs(self.snapshot.shards("trace_files"))),
         }

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import pytest
 
-from benchmark_assets_tests.report.browsing import IS_DRAWN, choose, downloaded_rows, explained, published, visit
+from benchmark_assets_tests.report.browsing import downloaded_rows, explained, published, visit
 
 VIEW = ("truth_set", "relative", "dedup_or_raw", "stratum_axis", "stratum_bin")
 SCORES = ("fmax", "auprc", "median_iou", "n_correct", "n_true")

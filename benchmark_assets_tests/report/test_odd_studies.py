@@ -78,9 +78,7 @@ def refused_study(folder):
     for relative in ("mouse", "yeast"):
         toy.hits([("Q0", "M0")], relative=relative)
     toy.write("../kept aside/pfam.tsv", (folder / "pfam.tsv").read_text())
-    toy.save(
-        name="refused", truth_sets={"pfam": {"files": [{"path": "../kept aside/pfam.tsv", "format": "table"}]}}
-    )
+    toy.save(name="refused", truth_sets={"pfam": {"files": [{"path": "../kept aside/pfam.tsv", "format": "table"}]}})
     return toy
 
 

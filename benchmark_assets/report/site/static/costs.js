@@ -34,6 +34,16 @@ const COSTS = {
   },
 };
 
+const WHOLE_RUN_COSTS = {
+  ...Object.fromEntries(Object.entries(COSTS).filter(([, {unit}]) => !unit)),
+  cost_usd_est: {
+    ...COSTS.cost_usd_est,
+    unit: "for the whole run",
+    csvUnit: "dollars for the whole run",
+    meaning: "The run's core-hours and GPU-hours, times their prices. Memory is not priced.",
+  },
+};
+
 const NO_COST = "Nothing records this search's cost: add a trace and a rule, or figures in compute.reported.";
 const PRICES = {cpu_hour: "$ per core-hour", gpu_hour: "$ per GPU-hour"};
 
@@ -58,9 +68,15 @@ function searchCost(experiment, tool, setting) {
   return experiment.costOf.get(key("search", tool, setting)) ?? {tool, setting, stage: "search", note: NO_COST};
 }
 
+// The core-hours and GPU-hours that have a price: those of 1,000 queries, or of the whole run where there are no queries.
+const pricedHours = (cost) => (cost.is_whole_run
+  ? [cost.core_hours, cost.gpu_hours]
+  : [cost.core_hours_per_1000_queries, cost.gpu_hours_per_1000_queries]);
+
 function costValue(cost, metric, prices) {
   if (metric !== "cost_usd_est" || cost[metric] == null) return cost[metric] ?? null;
-  return cost.core_hours_per_1000_queries * prices.cpu_hour + (cost.gpu_hours_per_1000_queries ?? 0) * prices.gpu_hour;
+  const [cores, gpus] = pricedHours(cost);
+  return cores * prices.cpu_hour + (gpus ?? 0) * prices.gpu_hour;
 }
 
 function costText(cost, metric, prices) {
@@ -68,20 +84,21 @@ function costText(cost, metric, prices) {
   return value === null ? "unknown" : (COSTS[metric].format ?? significant)(value);
 }
 
-const costHeader = (metric) => h("th", {}, COSTS[metric].title, " ", h("small", {}, COSTS[metric].unit));
-const costLabel = (metric) => [COSTS[metric].title, COSTS[metric].unit].join(" ").trim();
+const figuresOf = (cost) => (cost?.is_whole_run ? WHOLE_RUN_COSTS : COSTS);
+const costHeader = (metric, cost) => h("th", {}, COSTS[metric].title, " ", h("small", {}, figuresOf(cost)[metric].unit));
+const costLabel = (metric, cost) => [COSTS[metric].title, figuresOf(cost)[metric].unit].join(" ").trim();
 
 function costCell(experiment, cost, metric, prices) {
   const value = costValue(cost, metric, prices);
   const onclick = () => explainCost(experiment, cost, metric, prices);
-  return h(value === null ? "td.unknown" : "td", {"data-label": costLabel(metric), "data-value": value},
+  return h(value === null ? "td.unknown" : "td", {"data-label": costLabel(metric, cost), "data-value": value},
     numberButton(metric, costText(cost, metric, prices), onclick),
     value !== null && cost.source === "reported" && h("small", {}, "reported"));
 }
 
 function costFormula(cost, metric, prices) {
   const value = costValue(cost, metric, prices);
-  const {core_hours_per_1000_queries: cores, gpu_hours_per_1000_queries: gpus} = cost;
+  const [cores, gpus] = pricedHours(cost);
   if (value === null) return null;
   if (metric === "cost_usd_est") {
     const gpuPart = gpus ? ` + ${precise(gpus)} GPU-hours × $${prices.gpu_hour}` : "";
@@ -103,10 +120,10 @@ function explainCost(experiment, cost, metric, prices) {
   const measured = isRun ? "Timed by the platform" : "Nextflow traces";
   const repriced = metric === "cost_usd_est" && isRepriced(experiment, prices) && "These are your prices; the command uses the study's.";
   explain({
-    title: costLabel(metric),
+    title: costLabel(metric, cost),
     value: costText(cost, metric, prices),
     subject: `${cost.tool} · ${cost.setting ?? "all settings"} · ${cost.stage}`,
-    meaning: COSTS[metric].meaning,
+    meaning: figuresOf(cost)[metric].meaning,
     formula: costFormula(cost, metric, prices),
     note: [repriced, costNote(cost, metric)].filter(Boolean).join(" "),
     facts: [
@@ -126,7 +143,7 @@ const stageTitle = ({stage}) => (stage === "build" ? "Database build" : "Search"
 // The builds and searches of one tool. Each note names the rows that it is about.
 function costTable(experiment, costs, prices) {
   const rows = [...costs.filter(({stage}) => stage === "build"), ...costs.filter(({stage}) => stage !== "build")];
-  const metrics = Object.keys(COSTS).filter((name) => name !== "gpu_hours" || costs.some((cost) => cost[name] !== null));
+  const metrics = Object.keys(figuresOf(costs[0])).filter((name) => name !== "gpu_hours" || costs.some((cost) => cost[name] !== null));
   const cell = (cost, metric) => (cost.stage === "build" && COSTS[metric].unit
     ? h("td", {})
     : costCell(experiment, cost, metric, prices));
@@ -136,7 +153,7 @@ function costTable(experiment, costs, prices) {
     h("td", {"data-label": "Source"}, cost.source ?? "none", " ", h("small", {}, cost.hardware)));
   return h("div", {},
     h("div.scroll.tall", {}, h("table.scores.stacking.even", {},
-      h("thead", {}, h("tr", {}, h("th", {}, "Stage"), metrics.map(costHeader), h("th", {}, "Source"))),
+      h("thead", {}, h("tr", {}, h("th", {}, "Stage"), metrics.map((metric) => costHeader(metric, costs[0])), h("th", {}, "Source"))),
       h("tbody", {}, rows.map(row)))),
     distinct(rows.map(stageTitle)).map((stage) => stageNotes(stage, rows.filter((cost) => stageTitle(cost) === stage))));
 }
@@ -152,14 +169,14 @@ function stageNotes(stage, costs) {
 
 function costRecord(cost, prices) {
   const header = (metric) => {
-    const {title, unit, csvUnit = unit} = COSTS[metric];
+    const {title, unit, csvUnit = unit} = figuresOf(cost)[metric];
     return csvUnit ? `${title} (${csvUnit})` : title;
   };
   return {
     Tool: cost.tool,
     Stage: stageTitle(cost),
     Setting: cost.setting,
-    ...Object.fromEntries(Object.keys(COSTS).map((metric) => [header(metric), costValue(cost, metric, prices)])),
+    ...Object.fromEntries(Object.keys(figuresOf(cost)).map((metric) => [header(metric), costValue(cost, metric, prices)])),
     "Price (dollars per core-hour)": prices.cpu_hour,
     "Price (dollars per GPU-hour)": prices.gpu_hour,
     Source: cost.source,

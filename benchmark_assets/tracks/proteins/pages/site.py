@@ -1,6 +1,8 @@
 """The list of the protein track's pages. Their templates and scripts are in the folder `site`."""
 
 from collections.abc import Sequence
+from functools import cache, partial
+from operator import itemgetter
 from pathlib import Path
 
 from benchmark_assets.pages.experiment import Experiment, Row
@@ -9,10 +11,10 @@ from benchmark_assets.tracks.proteins.pages.boards import MAX_CURVES, boards
 from benchmark_assets.tracks.proteins.pages.methods import CALL_SETS, call_sets, flawless_scores, worked_example
 from benchmark_assets.tracks.proteins.pages.tools import tools
 from benchmark_assets.tracks.proteins.reference.axes import AXES, MIN_ANNOTATIONS
+from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
 
 
 def _context(experiments: Sequence[Experiment], files: Files) -> Row:
-    strata = {(row["stratum_axis"], row["stratum_bin"]) for experiment in experiments for row in experiment.rankings}
     return {
         "site": {
             "experiments": [_index(experiment, files) for experiment in experiments],
@@ -20,7 +22,7 @@ def _context(experiments: Sequence[Experiment], files: Files) -> Row:
                 name: {"title": axis.title, "label": axis.label, "needs_relative": axis.needs_relative}
                 for name, axis in AXES.items()
             },
-            "bins": {f"{axis}={bin}": AXES[axis].bin_title(bin) for axis, bin in sorted(strata)},
+            "bins": {stratum: title for each in experiments for stratum, title in _bin_titles(each).items()},
             "min_annotations": MIN_ANNOTATIONS,
             "max_curves": MAX_CURVES,
         },
@@ -29,6 +31,15 @@ def _context(experiments: Sequence[Experiment], files: Files) -> Row:
         "call_sets": CALL_SETS,
         "flawless_scores": flawless_scores,
         "worked_example": worked_example,
+    }
+
+
+def _bin_titles(experiment: Experiment) -> dict[str, str]:
+    strata = sorted(set(map(itemgetter("truth_set", "stratum_axis", "stratum_bin"), experiment.rankings)))
+    names = cache(partial(FamilyNames.of, experiment.snapshot))
+    return {
+        f"{axis}={bin}": names(truth_set).label(bin) if AXES[axis].trait == "family" else AXES[axis].bin_title(bin)
+        for truth_set, axis, bin in strata
     }
 
 
