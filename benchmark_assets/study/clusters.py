@@ -58,6 +58,10 @@ class Clusters(Criteria):
                 require_declared(scope, self.scopes, "scopes")
         return self
 
+    @property
+    def criteria(self) -> Criteria:
+        return Criteria(**self.model_dump(include=set(Criteria.model_fields)))
+
     def input_paths(self) -> Iterator[InputPaths]:
         source, truth = "cluster_reference_files", self.truth
         yield InputPaths(source, "clusters.truth", truth.path, {"role": "truth"}, in_folders=("*.json",))

@@ -1,4 +1,4 @@
--- The fractions outside 0 to 1, and the counts that exceed what they are a part of.
+-- The fractions outside 0 to 1 or outside their own interval, and the counts that exceed what they are a part of.
 with totals (part, total) as (
     values
     ('scope.n_clusters_in_scope', 'scope.n_clusters_total'),
@@ -20,6 +20,7 @@ left join totals on parts.metric = totals.part
 left join cluster_scores as wholes on totals.total = wholes.metric
 where
     parts.value > wholes.value
+    or parts.value not between parts.ci_low and parts.ci_high
     or (
         regexp_matches(parts.metric, '(recall|precision|jaccard|frac|f1|coverage)$')
         and parts.value not between 0 and 1

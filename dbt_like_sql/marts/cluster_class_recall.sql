@@ -1,20 +1,11 @@
 -- One row per biosynthetic class of the known clusters in scope. A hybrid counts once in each of its classes.
-with parts as (
+with classified as (
     select
-        cluster_id,
-        n_matches,
-        n_reciprocal_matches,
-        unnest(string_split(coalesce(cluster_class, ''), '/')) as part
+        cluster_classes.cluster_class,
+        judged_clusters.n_matches > 0 as is_recovered,
+        judged_clusters.n_reciprocal_matches > 0 as is_recovered_reciprocally
     from judged_clusters
-),
-
-classified as (
-    select distinct
-        cluster_id,
-        nullif(trim(part), '') as cluster_class,
-        n_matches > 0 as is_recovered,
-        n_reciprocal_matches > 0 as is_recovered_reciprocally
-    from parts
+    inner join cluster_classes on judged_clusters.cluster_id = cluster_classes.cluster_id
 )
 
 select

@@ -1,6 +1,7 @@
 """The lineage of a figure of the cluster track, down to its clusters and predictions."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +11,9 @@ from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.explanation import Explanation, Row, Section, lineage
 from benchmark_assets.explain.question import Explainer, Question
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.tracks.clusters.matching import Scene
+from benchmark_assets.tracks.clusters.matching import Matcher
+from benchmark_assets.tracks.clusters.outcomes import of_class
+from benchmark_assets.tracks.clusters.planning import clusters_of
 from benchmark_assets.tracks.clusters.result import figures
 from benchmark_assets.tracks.clusters.scoring import score
 
@@ -61,9 +64,8 @@ _FORMULAS = {
 
 
 def explainer(snapshot: Snapshot) -> Explainer:
-    return Explainer(
-        pc.unique(snapshot.published_table("cluster_results")["metric"]).to_pylist(), explain_cluster_figure
-    )
+    metrics = pc.unique(snapshot.published_table("cluster_results")["metric"]).to_pylist()
+    return Explainer(metrics, explain_cluster_figure, options=("scope", "stratum"))
 
 
 def explain_cluster_figure(snapshot: Snapshot, question: Question) -> Explanation:
@@ -74,30 +76,27 @@ def explain_cluster_figure(snapshot: Snapshot, question: Question) -> Explanatio
     shards = snapshot.shards("cluster_scores", **labels)
     used = snapshot.sound([shard for shard in snapshot.lineage(shards) if shard.asset == "cluster_predictions"])
     predictions = snapshot.store.read(used, snapshot.manifest("cluster_predictions").schema)
-    clusters, criteria = snapshot.table("known_clusters"), snapshot.study.clusters
-    assert criteria
+    clusters, criteria = snapshot.table("known_clusters"), clusters_of(snapshot.study).criteria
     axis, _, bin = question.stratum.partition("=")
     if question.stratum != "all":
         published |= _sliced(snapshot, labels, question.metric, axis, bin)
         shards = snapshot.shards(_SLICES[axis][0], **labels)
     if axis == "class":
-        classes = [
-            [name.strip() for name in (joined or "").split("/")] for joined in clusters["cluster_class"].to_pylist()
-        ]
-        clusters = clusters.filter([bin in names for names in classes])
+        clusters = of_class(clusters, bin)
     elif axis == "min_p_bgc":
         criteria = criteria.model_copy(update={"min_p_bgc": published["min_p_bgc"]})
-    scene = Scene(clusters, predictions, snapshot.table("cluster_contigs", **labels), criteria)
-    overlaps = list(scene.overlaps())
-    judged = scene.judge(overlaps)
-    values = figures(score(scene, *judged))
+    matcher = Matcher(clusters, predictions, snapshot.table("cluster_contigs", **labels), criteria)
+    overlaps = list(matcher.overlaps())
+    judged = matcher.judge(overlaps)
+    values = figures(score(matcher, *judged))
     return Explanation(
         {"experiment": published["experiment"], **labels, "stratum": question.stratum, "metric": question.metric},
         published["value"],
         values[question.metric],
-        _formula(question.metric, values),
-        _sections(*judged, [scene.matches(batch) for batch in overlaps], question.metric.startswith("reciprocal")),
+        [*_formula(question.metric, values), *_how_uncertain(snapshot, published, labels)],
+        _sections(*judged, [matcher.matches(batch) for batch in overlaps], question.metric.startswith("reciprocal")),
         published["note"],
+        None if published.get("ci_low") is None else (published["ci_low"], published["ci_high"]),
         **lineage(snapshot, shards),
     )
 
@@ -113,7 +112,7 @@ def _sliced(snapshot: Snapshot, labels: Row, metric: str, axis: str, bin: str) -
     rows = {str(row[bin_column] if row[bin_column] is not None else ""): row for row in snapshot.rows(asset, **labels)}
     if not (row := rows.get(bin) or rows.get(f"{bin}.0")):
         raise UsageError(f"{asset} has no {axis} {bin!r} for this tool. It has: {listed(rows, 20) or 'none'}.")
-    return row | {"value": row[column]}
+    return row | {"value": row[column], "ci_low": None}
 
 
 def _formula(metric: str, values: dict[str, float]) -> list[str]:
@@ -127,6 +126,15 @@ def _formula(metric: str, values: dict[str, float]) -> list[str]:
             line.replace(f"{{{figure}}}", f"{value:,}" if isinstance(value, int) else f"{value:g}") for line in lines
         ]
     return lines
+
+
+def _how_uncertain(snapshot: Snapshot, published: Row, labels: Row) -> Iterator[str]:
+    if published.get("ci_low") is None:
+        return
+    (note,) = snapshot.table("cluster_scores", ["note"], **labels, metric=published["metric"])["note"].to_pylist()
+    bootstrap = snapshot.study.bootstrap
+    resampled = f"The interval is from {bootstrap.resamples:,} resamples of the contigs, with seed {bootstrap.seed}."
+    yield "The interval is Wilson's, from those two counts." if note else resampled
 
 
 def _sections(clusters: pa.Table, predictions: pa.Table, pairs: list[pa.Table], is_reciprocal: bool) -> list[Section]:

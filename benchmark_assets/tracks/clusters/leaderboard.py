@@ -11,15 +11,21 @@ from benchmark_assets.tracks.clusters.result import HEADLINES
 
 
 def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
-    scopes: dict[str, dict[str, Any]] = defaultdict(dict)
-    for shard in snapshot.shards("cluster_scores"):
-        scopes[str(shard.labels["scope"])][str(shard.labels["tool"])] = shard.facts
+    scopes: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    intervals: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in snapshot.rows("cluster_scores"):
+        scopes[row["scope"]][row["tool"]][row["metric"]] = row["value"]
+        if row["metric"] == HEADLINES[0].metrics[0] and row.get("ci_low") is not None:
+            intervals[row["scope"]][row["tool"]] = f"{row['ci_low']:.3f}-{row['ci_high']:.3f}"
     for scope, tools in scopes.items():
-        yield headlines(tools, f"{snapshot.study.name}: gene clusters in {scope}")
+        yield headlines(tools, f"{snapshot.study.name}: gene clusters in {scope}", intervals[scope])
 
 
-def headlines(results: Mapping[str, Mapping[str, Any]], title: str = "") -> Section:
+def headlines(results: Mapping[str, Mapping[str, Any]], title: str = "", intervals: Mapping[str, str] = {}) -> Section:
+    """`intervals` are those of the first headline."""
     rows = [{"": line.title} | {shown(name): line.text(one) for name, one in results.items()} for line in HEADLINES]
+    if intervals:
+        rows.insert(1, {"": "Its 95% interval"} | {shown(name): text for name, text in intervals.items()})
     n_clusters = next(iter(results.values()))["scope.n_clusters_in_scope"]
-    note = f"Known clusters in scope: {n_clusters:,}. Recall counts only these, and none that lacks bounds in MIBiG."
+    note = f"Known clusters in scope: {n_clusters:,.0f}. Recall counts only these, and none that lacks bounds in MIBiG."
     return Section("cluster_results", title, rows, notes=[note])

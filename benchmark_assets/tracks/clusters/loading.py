@@ -20,7 +20,7 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Pool:
+class MergedPredictions:
     """One tool's predictions, merged from its files."""
 
     predictions: pa.Table
@@ -44,7 +44,7 @@ def load_truth(
     return truth
 
 
-def load_predictions(files: Mapping[str, Path], format: str, detector: str | None = None) -> Pool:
+def load_predictions(files: Mapping[str, Path], format: str, detector: str | None = None) -> MergedPredictions:
     warnings: list[str] = []
     n_genomes: int | None = len(files)
     if format == "antismash":
@@ -65,7 +65,7 @@ def load_predictions(files: Mapping[str, Path], format: str, detector: str | Non
         warnings.append(f"several files have predictions on {listed(shared)}, as when assemblies reuse contig names")
     if empty := [name for name, file in files.items() if not len(table) or not file.stat().st_size]:
         warnings.append(f"there is no prediction in {listed(empty)}, so check that the tool finished")
-    return Pool(table, n_genomes, warnings)
+    return MergedPredictions(table, n_genomes, warnings)
 
 
 def load_scope(files: Mapping[str, Path]) -> pa.Table:

@@ -14,10 +14,12 @@ from benchmark_assets.formats.clusters.tables import MAX_POSITION
 from benchmark_assets.study.clusters import Criteria
 from benchmark_assets.tracks.clusters.intervals import Integers, Intervals, overlapping
 
+CONTIG_SPACING = MAX_POSITION + 1
+
 
 @dataclass(frozen=True)
 class Overlaps:
-    """Some pairs that share bases, as rows of a scene's clusters and predictions."""
+    """Some pairs that share bases, as rows of a matcher's clusters and predictions."""
 
     cluster: Integers
     prediction: Integers
@@ -26,8 +28,8 @@ class Overlaps:
     is_reciprocal_match: NDArray[np.bool_]
 
 
-class Scene:
-    """The clusters and one tool's predictions that lie in a scope, including those below the score threshold."""
+class Matcher:
+    """Matches the clusters in a scope with one tool's predictions there, including those below the score threshold."""
 
     def __init__(self, clusters: pa.Table, predictions: pa.Table, contigs: pa.Table, criteria: Criteria) -> None:
         self.criteria = criteria
@@ -87,14 +89,6 @@ class Scene:
             }
         )
 
-    def overlaps_of(self, matches: pa.Table) -> Overlaps:
-        """The reverse of `matches`."""
-        return Overlaps(
-            _numbers(pc.index_in(matches["cluster_id"], self.clusters["cluster_id"])),
-            _numbers(pc.index_in(matches["region_id"], self.predictions["region_id"])),
-            *(_numbers(matches[name]) for name in ("overlap_bp", "is_match", "is_reciprocal_match")),
-        )
-
     def judge(self, batches: Iterable[Overlaps]) -> tuple[pa.Table, pa.Table]:
         """The rows of `judged_clusters` and of `judged_predictions`."""
         clusters, predictions = _Tally(len(self.clusters)), _Tally(len(self.predictions))
@@ -115,7 +109,7 @@ class Scene:
         if at.null_count:
             rows, at = rows.filter(at.is_valid()), at.drop_null()
         contig = _numbers(pc.index_in(in_scope["contig"], self.contigs))[_numbers(at)]
-        return rows, contig.astype(np.int64) * (MAX_POSITION + 1)
+        return rows, contig.astype(np.int64) * CONTIG_SPACING
 
 
 class _Tally:
@@ -128,6 +122,11 @@ class _Tally:
         np.maximum.at(self.best_overlap_bp, rows, overlaps.overlap_bp * counts)
         np.add.at(self.n_matches, rows[overlaps.is_match & counts], 1)
         np.add.at(self.n_reciprocal_matches, rows[overlaps.is_reciprocal_match & counts], 1)
+
+
+def contig_of(intervals: Intervals) -> Integers:
+    """The place of each interval's contig among a matcher's `contigs`."""
+    return intervals.start // CONTIG_SPACING
 
 
 def _numbers(column: pa.ChunkedArray) -> NDArray[Any]:

@@ -3,7 +3,12 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from benchmark_assets.study.clusters import Clusters
 
 Result = dict[str, Any]
 
@@ -37,7 +42,7 @@ class Headline:
 
     def text(self, values: Mapping[str, Any]) -> str:
         """Its value among a result's figures, as a table shows it."""
-        return " / ".join(f"{values[metric]:{',.0f' if '.n_' in metric else '.3f'}}" for metric in self.metrics)
+        return " / ".join(f"{values[metric]:{',.0f' if is_count(metric) else '.3f'}}" for metric in self.metrics)
 
 
 HEADLINES = (
@@ -83,3 +88,16 @@ def why_incomparable(results: Mapping[str, Mapping[str, Any]]) -> list[str]:
         if len(set(given.values())) > 1:
             reasons.append(f"{field} differs ({', '.join(f'{value} in {name}' for name, value in given.items())})")
     return reasons
+
+
+def scope_caveat(scores: "pa.Table", section: "Clusters") -> str | None:
+    """Why the tools in one scope of a study are not comparable, given that scope's rows of `cluster_scores`."""
+    results: dict[str, dict[str, Any]] = {}
+    for row in scores.select(["tool", "metric", "value"]).to_pylist():
+        own = results.setdefault(row["tool"], {"scope.source": "explicit" if section.scopes else "inferred"})
+        own[row["metric"]] = int(row["value"]) if is_count(row["metric"]) else row["value"]
+    return "; ".join(why_incomparable(results)) or None
+
+
+def is_count(metric: str) -> bool:
+    return ".n_" in metric

@@ -7,19 +7,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmark_assets.study.clusters import Criteria
-from benchmark_assets.tracks.clusters.matching import Scene
+from benchmark_assets.tracks.clusters.matching import Matcher
 from benchmark_assets.tracks.clusters.result import Result
 
 
 def evaluate(clusters: pa.Table, predictions: pa.Table, contigs: pa.Table, criteria: Criteria) -> Result:
     """One result, from `known_clusters`, a tool's `cluster_predictions` and the `cluster_contigs` of its scope."""
-    scene = Scene(clusters, predictions, contigs, criteria)
-    return score(scene, *scene.judge(scene.overlaps()))
+    matcher = Matcher(clusters, predictions, contigs, criteria)
+    return score(matcher, *matcher.judge(matcher.overlaps()))
 
 
-def score(scene: Scene, clusters: pa.Table, predictions: pa.Table) -> Result:
-    """`clusters` and `predictions` are the scene's judged tables."""
-    criteria = scene.criteria
+def score(matcher: Matcher, clusters: pa.Table, predictions: pa.Table) -> Result:
+    """`clusters` and `predictions` are the matcher's judged tables."""
+    criteria = matcher.criteria
     predictions = predictions.select(
         ["region_id", "length_bp", "best_overlap_bp", "n_matches", "n_reciprocal_matches"]
     ).filter(predictions["is_kept"])
@@ -32,13 +32,13 @@ def score(scene: Scene, clusters: pa.Table, predictions: pa.Table) -> Result:
     }
     return {
         "scope": {
-            "source": "explicit" if scene.is_explicit else "inferred",
-            "n_contigs": len(scene.contigs),
+            "source": "explicit" if matcher.is_explicit else "inferred",
+            "n_contigs": len(matcher.contigs),
             "n_clusters_in_scope": len(clusters),
-            "n_clusters_total": len(scene.all_clusters),
+            "n_clusters_total": len(matcher.all_clusters),
             "n_predictions_in_scope": len(predictions),
-            "n_predictions_total": len(scene.all_predictions),
-            "n_predictions_below_threshold": _count(pc.less(scene.all_predictions["p_bgc"], criteria.min_p_bgc)),
+            "n_predictions_total": len(matcher.all_predictions),
+            "n_predictions_below_threshold": _count(pc.less(matcher.all_predictions["p_bgc"], criteria.min_p_bgc)),
             "min_p_bgc": criteria.min_p_bgc,
         },
         "criterion": {
@@ -48,7 +48,7 @@ def score(scene: Scene, clusters: pa.Table, predictions: pa.Table) -> Result:
         "reciprocal_frac": criteria.reciprocal_frac,
         "detection": _recovery(clusters["n_matches"], predictions["n_matches"]),
         "reciprocal": _recovery(clusters["n_reciprocal_matches"], predictions["n_reciprocal_matches"]),
-        "nucleotide": _nucleotide(scene),
+        "nucleotide": _nucleotide(matcher),
         "boundary": {
             "median_prediction_coverage": _median_coverage(predictions, is_matched),
             "median_cluster_coverage": _median_coverage(clusters, is_recovered),
@@ -74,10 +74,10 @@ def _recovery(cluster_matches: pa.ChunkedArray, prediction_matches: pa.ChunkedAr
     }
 
 
-def _nucleotide(scene: Scene) -> dict[str, Any]:
-    known = scene.cluster_spans.fused()
-    known_bp, predicted_bp = int(known.length.sum()), int(scene.predicted.length.sum())
-    shared_bp = int(known.covered_by(scene.predicted).sum())
+def _nucleotide(matcher: Matcher) -> dict[str, Any]:
+    known = matcher.cluster_spans.fused()
+    known_bp, predicted_bp = int(known.length.sum()), int(matcher.predicted.length.sum())
+    shared_bp = int(known.covered_by(matcher.predicted).sum())
     return {
         "recall": _ratio(shared_bp, known_bp),
         "precision": _ratio(shared_bp, predicted_bp),

@@ -71,14 +71,14 @@ def score_files(
         statuses or ["active"],
         [record_lengths] if record_lengths else [],
     )
-    pool = load_predictions(predictions, format, detector)
+    merged = load_predictions(predictions, format, detector)
     scope = load_scope({str(contigs): contigs})["contig"].to_pylist() if contigs else None
-    names = resolve_contigs(truth.clusters, pool.predictions, scope, read_aliases([aliases] if aliases else []))
+    names = resolve_contigs(truth.clusters, merged.predictions, scope, read_aliases([aliases] if aliases else []))
     files = listed(predictions, 3)
     refuse_unscorable(names, str(contigs or files), files, is_mibig, misses_every_prediction(names))
-    warnings = [*pool.warnings, *naming_warnings(names, is_mibig)[:5], recall_caveat(truth.n_unbounded)]
+    warnings = [*merged.warnings, *naming_warnings(names, is_mibig)[:5], recall_caveat(truth.n_unbounded)]
     if not contigs:
         warnings.append("without --contigs, clusters on contigs that have no prediction are not counted as missed")
     for warning in filter(None, warnings):
         log.warning("Warning: %s.", warning)
-    return evaluate(truth.clusters, pool.predictions, names, criteria)
+    return evaluate(truth.clusters, merged.predictions, names, criteria)

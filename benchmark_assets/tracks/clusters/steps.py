@@ -1,8 +1,10 @@
 """The assets of the gene-cluster track."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from benchmark_assets.engine.step import Asset, Check, Step, Storage
+from benchmark_assets.engine.table import Table
 from benchmark_assets.inputs.tables import ClusterReferenceFiles, PredictionFiles
 from benchmark_assets.tracks.clusters import publishing, reading_steps, scoring_steps
 from benchmark_assets.tracks.clusters.tables import (
@@ -21,10 +23,19 @@ from benchmark_assets.tracks.clusters.tables import (
 )
 
 WITHIN_BOTH = Check("overlaps_fit_both_sides", "An overlap is no longer than its cluster or its prediction.")
-CONSISTENT = Check("cluster_scores_are_consistent", "Fractions lie from 0 to 1, and no count exceeds its total.")
+CONSISTENT = Check(
+    "cluster_scores_are_consistent",
+    "Fractions lie from 0 to 1 and within their intervals, and no count exceeds its total.",
+)
 
 _step = partial(Step, group="clusters", is_needed=lambda study: study.clusters is not None)
-_SCENE = [KnownClusters, ClusterPredictions, ClusterContigs]
+_MATCHED = [KnownClusters, ClusterPredictions, ClusterContigs]
+
+
+def _published(table: type[Table], reads: Sequence[type[Table]] = (), checks: Sequence[Check] = ()) -> Asset:
+    """Made by the model of its name, with a note on the known clusters."""
+    return Asset(table, [KnownClusters, *reads], [table.table_name()], checks, Storage.PUBLISHED)
+
 
 STEPS = [
     _step(
@@ -62,47 +73,23 @@ STEPS = [
         build=scoring_steps.build_contigs,
     ),
     _step(
-        [Asset(ClusterMatches, reads=[*_SCENE, ScopeContigs], checks=[WITHIN_BOTH])],
-        plan=scoring_steps.plan_matches,
-        build=scoring_steps.build_matches,
+        [
+            Asset(ClusterMatches, reads=[*_MATCHED, ScopeContigs], checks=[WITHIN_BOTH]),
+            Asset(JudgedClusters, reads=[*_MATCHED, ClusterMatches]),
+            Asset(JudgedPredictions, reads=[*_MATCHED, ClusterMatches]),
+            Asset(ClusterScores, reads=[*_MATCHED, JudgedClusters, JudgedPredictions], checks=[CONSISTENT]),
+        ],
+        plan=scoring_steps.plan_scores,
+        build=scoring_steps.build_scores,
         survives_refusals=True,
     ),
     _step(
-        [Asset(JudgedClusters, reads=[*_SCENE, ClusterMatches])],
-        plan=scoring_steps.plan_judged,
-        build=scoring_steps.build_judged_clusters,
-    ),
-    _step(
-        [Asset(JudgedPredictions, reads=[*_SCENE, ClusterMatches])],
-        plan=scoring_steps.plan_judged,
-        build=scoring_steps.build_judged_predictions,
-    ),
-    _step(
-        [Asset(ClusterScores, reads=[*_SCENE, JudgedClusters, JudgedPredictions], checks=[CONSISTENT])],
-        plan=scoring_steps.plan_scores,
-        build=scoring_steps.build_scores,
-    ),
-    _step(
         [
-            Asset(
-                ClusterResults,
-                reads=[KnownClusters, ClusterPredictions],
-                models=["cluster_results"],
-                checks=[publishing.COMPARABLE],
-                storage=Storage.PUBLISHED,
-            )
+            _published(ClusterResults, [ClusterPredictions, ClusterMatches], checks=[publishing.COMPARABLE]),
+            _published(ClusterClassRecall),
         ],
         plan=publishing.plan_results,
         build=publishing.build_results,
     ),
-    _step(
-        [Asset(ClusterClassRecall, reads=[KnownClusters], models=["cluster_class_recall"], storage=Storage.PUBLISHED)],
-        plan=scoring_steps.plan_class_recall,
-        build=scoring_steps.build_class_recall,
-    ),
-    _step(
-        [Asset(ClusterSweep, reads=[KnownClusters], models=["cluster_sweep"], storage=Storage.PUBLISHED)],
-        plan=scoring_steps.plan_sweep,
-        build=scoring_steps.build_sweep,
-    ),
+    _step([_published(ClusterSweep)], plan=publishing.plan_sweep, build=publishing.build_sweep),
 ]

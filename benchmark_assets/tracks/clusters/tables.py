@@ -113,11 +113,14 @@ class JudgedPredictions(Judged, Prediction, OfResult):
 
 
 class ClusterScores(OfResult):
-    """One row per scope, tool and figure."""
+    """One row per scope, tool and figure, with its 95% interval."""
 
     _key = ("metric",)
     metric: str = column("The figure's place in `benchmark.json`, such as `detection.recall`.")
     value: float = column("Its value.")
+    ci_low: float = column("The lower end of its 95% interval. Counts and settings have none.", ge=0, nullable=True)
+    ci_high: float = column("The upper end.", le=1, nullable=True)
+    note: str = column("Why a fraction's interval is not from resampled contigs.", nullable=True)
 
 
 class OfExperiment(Table):
@@ -129,7 +132,7 @@ class Noted(Table):
 
 
 class ClusterResults(Noted, ClusterScores, OfExperiment):
-    """One row per experiment, scope, tool and figure of `benchmark.json`, with its caveats."""
+    """One row per experiment, scope, tool and figure of `benchmark.json`, with its 95% interval and its caveats."""
 
 
 class Recovery(OfResult, OfExperiment):

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.explain.versus import Comparer
     from benchmark_assets.pages.page import Pages
     from benchmark_assets.store.snapshot import Snapshot
 
@@ -37,4 +38,12 @@ def _pages() -> "Pages":
     return PAGES
 
 
-TRACK = Track(lambda study: study.clusters is not None, _steps, _explainers, _leaderboards, _pages)
+def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
+    from benchmark_assets.tracks.clusters.versus import comparers
+
+    return comparers(snapshot)
+
+
+TRACK = Track(
+    lambda study: study.clusters is not None, _steps, _explainers, _leaderboards, _pages, comparers=_comparers
+)

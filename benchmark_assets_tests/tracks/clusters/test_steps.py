@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 
 from benchmark_assets.demo.clusters import write_cluster_track
+from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import CheckError, InputError, UsageError
 from benchmark_assets.study.clusters import Criteria
 from benchmark_assets.tracks.clusters.result import HEADLINES, figures
@@ -120,12 +121,11 @@ def test_classes_outcomes_and_notes(study):
     assert by_class == [("a", "NRPS", 1, 1, 1), ("a", "PKS", 2, 1, 0.5), ("b", None, 1, 0, 0)]
     (wide,) = rows(built, "judged_predictions", region_id="p2")
     assert {"file": "one.tsv", "line": 3, "best_overlap_bp": 1000, "n_matches": 1}.items() <= wide.items()
-    noted = {row["metric"]: row["note"].split(":")[0] for row in built.rows("cluster_results") if row["note"]}
-    assert noted == {
-        f"{block}.{name}": "lower bound"
-        for block in ("detection", "reciprocal")
-        for name in ("matched_prediction_frac", "f1")
+    notes = {row["metric"]: row["note"] or "" for row in rows(built, "cluster_results", scope="a", tool="one")}
+    assert {metric for metric, note in notes.items() if note.startswith("lower bound")} == {
+        f"{block}.{name}" for block in ("detection", "reciprocal") for name in ("matched_prediction_frac", "f1")
     }
+    assert notes["detection.recall"].startswith("Wilson") and not notes["detection.n_recovered"]
 
 
 def test_dropped_loci_are_counted_beside_every_recall(study, tmp_path):
@@ -248,16 +248,18 @@ def test_a_tool_with_no_predictions_scores_zero_with_a_warning(study, tmp_path):
         ("cluster_matches", {"region_id": "unknown"}, "overlaps_fit_both_sides"),
         ("cluster_matches", {"overlap_bp": 0}, "schema"),
         ("cluster_scores", {"metric": "detection.recall", "value": 1.5}, "cluster_scores_are_consistent"),
+        ("cluster_scores", {"ci_low": 0.1, "ci_high": 0.2}, "cluster_scores_are_consistent"),
         ("cluster_scores", {"metric": "detection.n_recovered", "value": 3.0}, "cluster_scores_are_consistent"),
     ],
 )
-def test_blocking_checks_can_fail(study, asset, change, check):
-    built = study(scopes={"a": "a.txt"}, predictions=[{"tool": "one", "path": "one.tsv"}])
-    step = built.run.graph.steps[asset]
-    first, *others = built.rows(asset)
-    others = [row for row in others if row.get("metric", "") != change.get("metric")]
-    built.run.graph.steps[asset] = replace(
-        step, build=lambda work: step.assets[0].table.from_rows([first | change, *others])
-    )
+def test_blocking_checks_can_fail(study, monkeypatch, asset, change, check):
+    def write_changed(work, table, rows, write=Work.write):
+        if table.table_name() == asset:
+            first, *others = rows.to_pylist()
+            others = [row for row in others if row.get("metric", "") != change.get("metric")]
+            rows = table.from_rows([first | change, *others])
+        write(work, table, rows)
+
+    monkeypatch.setattr(Work, "write", write_changed)
     with pytest.raises(CheckError, match=f"failed its check {check}"):
-        built.materialize(asset, force=True)
+        study(scopes={"a": "a.txt"}, predictions=[{"tool": "one", "path": "one.tsv"}])
