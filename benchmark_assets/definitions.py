@@ -28,4 +28,5 @@ defs = build_definitions(
         workers=int(os.environ.get("BENCHMARK_WORKERS", 0)),
         scheduler=os.environ.get("BENCHMARK_SCHEDULER", ""),
     ),
+    os.environ.get("BENCHMARK_REPORT_URL"),
 )

@@ -1,34 +1,32 @@
-"""A refresh from the command line: the workers start first, and Dagster loads while they work."""
+"""A refresh from the command line. Loading takes longer than a small study's work, so the order here matters."""
 
 import gc
-from uuid import uuid4
+from concurrent.futures import ThreadPoolExecutor
 
-import duckdb
-
-from benchmark_assets.cli.progress import progress_bars
-from benchmark_assets.engine.graph import Graph
-from benchmark_assets.engine.head_start import HeadStart
-from benchmark_assets.engine.materialize import Run
-from benchmark_assets.engine.sql import duckdb_settings
-from benchmark_assets.engine.workers import default_worker_count, open_workers
-from benchmark_assets.inputs.tables import Files
-from benchmark_assets.steps import STEPS
+from benchmark_assets.inputs.fingerprint import scan_all
+from benchmark_assets.orchestration.instance import home_in_the_making
 from benchmark_assets.store.folder import Store
 from benchmark_assets.study.model import Study
 
 
 def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
-    graph, settings = Graph(study, STEPS), duckdb_settings(store.scratch, n_workers or default_worker_count())
-    # Pandera loads its back end on first use. Forked workers inherit that, and everything else that is loaded by now.
-    Files.conform(Files.from_rows([]))
-    gc.freeze()
-    with (
-        open_workers(n_workers, scheduler, may_fork=True) as workers,
-        duckdb.connect(config={**settings}) as db,
-        progress_bars() as progress,
-    ):
-        head_start = HeadStart(Run(graph, store, db, workers, settings, str(uuid4()), progress=progress))
-        with head_start.running():
-            from benchmark_assets.orchestration.project import execute
+    with home_in_the_making(store) as maker:
+        with ThreadPoolExecutor(1) as thread:
+            scanned = thread.submit(scan_all, study, store)
+            from benchmark_assets.cli.progress import progress_bars
+            from benchmark_assets.engine.graph import Graph
+            from benchmark_assets.engine.workers import open_workers
+            from benchmark_assets.inputs.tables import Files
+            from benchmark_assets.steps import STEPS
+        scanned.result()  # A mistyped path is reported before any slow work.
+        # Pandera loads its back end on first use. Forked workers inherit that, and all else that is loaded by now.
+        Files.conform(Files.from_rows([]))
+        gc.freeze()
+        with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
+            from benchmark_assets.orchestration.in_process import execute
+            from benchmark_assets.orchestration.resources import held_by_command
 
-            execute(head_start)
+            output = held_by_command(store, workers, progress).at(store.out, n_workers, scheduler)
+            if maker:
+                maker.join()
+            execute(Graph(study, STEPS), store, output)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,7 +52,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = DEFAULT_FOLD
 @app.command()
 def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, scheduler: Scheduler = "") -> None:
     """Materialize the asset graph, and print the leaderboard."""
-    from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
+    from benchmark_assets.inputs.fingerprint import has_failed_runs, is_up_to_date, scan_all
     from benchmark_assets.inputs.scan import fetch
     from benchmark_assets.store.folder import store_of
     from benchmark_assets.store.snapshot import Snapshot
@@ -62,14 +61,12 @@ def run(study_file: StudyFile, out: Out = None, workers: WorkerCount = 0, schedu
     study = load_study(study_file)
     store = store_of(study, out)
     with store.locked():
-        if store.provenance() and is_up_to_date(study, store, scan_all(study, store)):
+        if store.provenance() and is_up_to_date(study, store, scan_all(study, store)) and not has_failed_runs(store):
             fetch(study, store)
             print("Nothing has changed since the last run.", file=sys.stderr)
         else:
-            with ThreadPoolExecutor(1) as thread:
-                scanned = thread.submit(scan_all, study, store)
-                from benchmark_assets.cli.refreshing import refresh
-            scanned.result()  # A mistyped path is reported before any slow work.
+            from benchmark_assets.cli.refreshing import refresh
+
             refresh(study, store, workers, scheduler)
         snapshot = Snapshot.published(store.out)
     _summarize(snapshot)
@@ -83,13 +80,15 @@ def ui(
     workers: WorkerCount = 0,
     scheduler: Scheduler = "",
 ) -> None:
-    """Serve Dagster's UI, with the daemon that refreshes the study, on 127.0.0.1."""
+    """Serve Dagster's UI, the daemon that refreshes the study, and the report, on 127.0.0.1."""
+    from benchmark_assets.cli.report_server import serve_report
     from benchmark_assets.orchestration.instance import ensure_home
     from benchmark_assets.store.folder import store_of
     from benchmark_assets.study.file import load_study
 
     study = load_study(study_file)
     store = store_of(study, out)
+    report_url = serve_report(store.out / "report", port + 1)
     environment = os.environ | {
         "DAGSTER_HOME": str(ensure_home(store)),
         "DAGSTER_DISABLE_TELEMETRY": "1",
@@ -97,9 +96,10 @@ def ui(
         "BENCHMARK_OUT": str(store.out),
         "BENCHMARK_WORKERS": str(workers),
         "BENCHMARK_SCHEDULER": scheduler,
+        "BENCHMARK_REPORT_URL": report_url,
     }
     print(
-        f"The UI will soon be at http://127.0.0.1:{port}. Stop it with Ctrl-C.",
+        f"The UI will soon be at http://127.0.0.1:{port}\nThe report is at {report_url}\nStop both with Ctrl-C.",
         file=sys.stderr,
         flush=True,
     )

@@ -33,7 +33,7 @@ _BYSTANDERS = {
     f"{PACKAGE}.{name}"
     for name in (
         *("engine.chain", "engine.code_version", "engine.graph", "engine.planner"),
-        *("errors", "store.generations", "study.model"),
+        *("errors", "publishing.generations", "study.model"),
     )
 }
 _SQL_TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|('[^']*'|"[^"]*"|\w+|\S)""", re.DOTALL)
@@ -113,7 +113,7 @@ def environment() -> dict[str, str]:
     """What two processes must agree on, for one to build shards for the other."""
     python = [_parse(text).syntax for name, text in _FILES.items() if name.endswith(".py")]
     sql = [_sql_tokens(text.decode()) for name, text in _FILES.items() if name.endswith(".sql")]
-    return {"benchmark-assets": digest(python, sql)[:12], **_INSTALLED}
+    return {"benchmark-assets code": digest(python, sql)[:12], **_INSTALLED}
 
 
 def _hash_of_files(names: Iterable[str]) -> list[tuple[str, str]]:

@@ -1,33 +1,32 @@
-"""Bringing one asset up to date: plan its shards, reuse those that exist, build the rest."""
+"""Bringing a step's assets up to date: plan their shards, reuse those that exist, build the rest."""
 
 import errno
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import as_completed, wait
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import duckdb
-from pydantic import ValidationError
 
-from benchmark_assets.engine.building import BUILT_JSON, RECORD, Built, Job, build_shards
-from benchmark_assets.engine.chain import unbroken_chain
+from benchmark_assets.engine.building import Built, Job, build_shards
+from benchmark_assets.engine.cache import Cache
+from benchmark_assets.engine.chain import complete_manifest
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.sql import OFFLINE, DuckDBSettings
 from benchmark_assets.engine.step import Makes, Step
 from benchmark_assets.engine.task import Task
-from benchmark_assets.engine.workers import Workers
+from benchmark_assets.engine.workers import WorkerDiedError, Workers
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.generations import publish
 from benchmark_assets.store.records import FORMAT_VERSION, Labels, Manifest, Shard, describe, digest
 
+# Takes a step's name, how many of its shards are ready, and how many it has.
 Progress = Callable[[str, int, int], None]
 
 
-def no_progress(asset: str, done: int, total: int) -> None:
+def no_progress(step: str, done: int, total: int) -> None:
     pass
 
 
@@ -38,7 +37,7 @@ class Run:
     graph: Graph
     store: Store
     db: duckdb.DuckDBPyConnection
-    workers: Workers = Workers(None, 1, 1)  # noqa: RUF009 (frozen)
+    workers: Workers | None = None
     duckdb_settings: DuckDBSettings = field(default_factory=lambda: OFFLINE)
     run_id: str | None = None
     settle_seconds: float = 0
@@ -48,74 +47,101 @@ class Run:
 def materialize(
     run: Run, step: Step[Any], only: Collection[str] = (), force: bool = False, selected: Collection[str] = ()
 ) -> list[Manifest]:
-    """The manifests of the step's assets, or of those `selected`, which alone are recorded.
+    return Materialization(run, step, only, force).finish(selected)
 
-    `only` limits new work to the shards that have one of these labels. `force` rebuilds what is cached.
+
+class Materialization:
+    """A step under way. Making one plans its shards and sets the workers going.
+
+    `force` rebuilds what is cached, and `only` limits that to the shards with one of these labels. Where a step can
+    do without some of its inputs, `only` also leaves the other new ones pending. `in_background` gives local workers
+    even a small step, for a caller that has something else to do meanwhile.
     """
-    with plain_failures(run, step.name):
-        manifests = {name: _required(run.store, name, step) for name in run.graph.inputs(step)}
-        tasks = list(step.plan(Planner(run.graph, run.store, dict(manifests), run.settle_seconds)))
-        built = _shards(run, step, tasks, only, force)
-        for at, asset in enumerate(step.assets):
-            dependencies = run.graph.dependencies(asset.name)
-            manifests[asset.name] = Manifest(
-                asset=asset.name,
-                description=asset.table.description(),
-                columns={field.name: str(field.type) for field in asset.table.arrow_schema()},
-                code_version=run.graph.code_versions[asset.name],
-                study_version=run.graph.study_version,
-                upstream={name: manifests[name].version for name in dependencies},
-                run_id=run.run_id,
-                shards=tuple(
-                    _traced(shards, at, task, dependencies) for task, shards in zip(tasks, built, strict=True)
-                ),
-                format=FORMAT_VERSION,
-            )
-        recorded = [manifests[asset.name] for asset in step.assets if not selected or asset.name in selected]
-        for manifest in recorded:
-            run.store.save(manifest)
-        if step.makes is Makes.PUBLICATION:
-            publish(run.store, [*unbroken_chain(run.graph, run.store, step.name), *recorded])
-    return recorded
 
+    def __init__(
+        self, run: Run, step: Step[Any], only: Collection[str] = (), force: bool = False, in_background: bool = False
+    ) -> None:
+        self.run, self.step = run, step
+        self._shards: dict[int, list[Shard]] = {}  # By the index of their task.
+        self._missing: dict[str, list[int]] = {}  # The tasks of each job, by its key.
+        with plain_failures(run, step.name):
+            self._inputs = {name: complete_manifest(run.store, name, step.name) for name in run.graph.inputs(step)}
+            self._tasks = list(step.plan(Planner(run.graph, run.store, self._inputs, run.settle_seconds)))
+            self._look_up(only, force)
+            run.progress(step.name, len(self._shards), len(self._tasks))
+            self._finished_jobs = self._start_jobs(in_background)
 
-def _shards(run: Run, step: Step[Any], tasks: Sequence[Task[Any]], only: Collection[str], force: bool) -> Built:
-    cache = _Cache(run.store, step.name)
-    shards: dict[int, list[Shard]] = {}
-    batches: dict[Any, list[int]] = defaultdict(list)
-    for index, task in enumerate(tasks):
-        if task.not_run:
-            shards[index] = [Shard(task.labels, "not_run", task.not_run)] * len(step.assets)
-        else:
-            batches[index if task.batch is None else ("batch", task.batch)].append(index)
-    missing: dict[str, list[int]] = {}
-    for batch in batches.values():
-        key = digest(run.graph.code_versions[step.name], [tasks[index].content for index in batch])
-        is_chosen = not only or any(_has_one_of(tasks[index].labels, only) for index in batch)
-        if not (force and is_chosen) and (cached := cache.find(key)):
-            shards.update(zip(batch, cached, strict=True))
-        elif is_chosen:
-            missing[key] = batch
-        else:
-            reason = "left out by the run's `only` setting"
-            shards |= {index: [Shard(tasks[index].labels, "pending", reason)] * len(step.assets) for index in batch}
+    def finish(self, selected: Collection[str] = ()) -> list[Manifest]:
+        """The manifests of the step's assets, or of those `selected`, which alone are recorded."""
+        run, step = self.run, self.step
+        with plain_failures(run, step.name):
+            for job, built in self._finished_jobs:
+                self._shards.update(zip(self._missing[job.key], built, strict=True))
+                for path, sha256 in run.store.files(shard for of_task in built for shard in of_task).items():
+                    run.store.checksums.remember(path, sha256)
+                run.progress(step.name, len(self._shards), len(self._tasks))
+            manifests = dict(self._inputs)
+            for at, asset in enumerate(step.assets):
+                manifests[asset.name] = self._manifest(at, manifests)
+            recorded = [manifests[asset.name] for asset in step.assets if not selected or asset.name in selected]
+            for manifest in recorded:
+                run.store.save(manifest)
+            if step.then:
+                step.then(run.graph, run.store)
+        return recorded
 
-    _require_intact(run.store, (tasks[index] for batch in missing.values() for index in batch))
-    threads = max(1, run.workers.cores // max(1, len(missing)))
-    jobs = [
-        Job(
-            _portable(step), [tasks[index] for index in batch], key, run.store, run.run_id, run.duckdb_settings, threads
+    def _look_up(self, only: Collection[str], force: bool) -> None:
+        step, tasks = self.step, self._tasks
+        batches: dict[Hashable, list[int]] = defaultdict(list)
+        for index, task in enumerate(tasks):
+            if task.not_run:
+                self._shards[index] = [Shard(task.labels, "not_run", task.not_run)] * len(step.assets)
+            elif task.refused:
+                self._shards[index] = [Shard(task.labels, "refused", task.refused)] * len(step.assets)
+            else:
+                batches[index if task.batch is None else ("batch", task.batch)].append(index)
+        cache = Cache(self.run.store, step.name)
+        for batch in batches.values():
+            key = digest(self.run.graph.code_versions[step.name], [tasks[index].content for index in batch])
+            is_chosen = not only or any(_has_one_of(tasks[index].labels, only) for index in batch)
+            if not (force and is_chosen) and (cached := cache.find(key)):
+                self._shards.update(zip(batch, cached, strict=True))
+            elif is_chosen or not step.survives_refusals:
+                self._missing[key] = batch
+            else:
+                for index in batch:
+                    reason = f"{describe(tasks[index].labels)} was left out by the run's `only` setting."
+                    self._shards[index] = [Shard(tasks[index].labels, "pending", reason)] * len(step.assets)
+
+    def _start_jobs(self, in_background: bool) -> Iterator[tuple[Job, Built]]:
+        run, step, workers = self.run, _portable(self.step), self.run.workers
+        batches = {key: [self._tasks[index] for index in batch] for key, batch in self._missing.items()}
+        _require_intact(run.store, (task for tasks in batches.values() for task in tasks))
+        threads = max(1, workers.cores // max(1, len(batches))) if workers else 1
+        jobs = [
+            Job(step, tasks, key, run.store, run.run_id, run.duckdb_settings, threads) for key, tasks in batches.items()
+        ]
+        # What is made from all the tables stays here, where their checksums are known.
+        if workers and (step.on_workers or (in_background and workers.is_local and step.makes is Makes.TABLES)):
+            return workers.start(build_shards, jobs, lambda job: max(task.cores for task in job.tasks))
+        return ((job, build_shards(job, run.db)) for job in jobs)
+
+    def _manifest(self, at: int, earlier: Mapping[str, Manifest]) -> Manifest:
+        graph, asset = self.run.graph, self.step.assets[at]
+        dependencies = graph.dependencies(asset.name)
+        return Manifest(
+            asset=asset.name,
+            description=asset.table.description(),
+            columns={field.name: str(field.type) for field in asset.table.arrow_schema()},
+            code_version=graph.code_versions[asset.name],
+            study_version=graph.study_version,
+            upstream={name: earlier[name].version for name in dependencies},
+            run_id=self.run.run_id,
+            shards=tuple(
+                _traced(self._shards[index], at, task, dependencies) for index, task in enumerate(self._tasks)
+            ),
+            format=FORMAT_VERSION,
         )
-        for key, batch in missing.items()
-    ]
-    run.progress(step.name, len(shards), len(tasks))
-    with closing(_built(run, step, jobs)) as finished:
-        for job, built in finished:
-            shards.update(zip(missing[job.key], built, strict=True))
-            for path, sha256 in run.store.files(shard for of_task in built for shard in of_task).items():
-                run.store.checksums.remember(path, sha256)
-            run.progress(step.name, len(shards), len(tasks))
-    return [shards[index] for index in range(len(tasks))]
 
 
 def _has_one_of(labels: Labels, wanted: Collection[str]) -> bool:
@@ -138,9 +164,7 @@ def plain_failures(run: Run, asset: str) -> Iterator[None]:
     kept = "The last published results are untouched, and finished shards will be reused."
     try:
         yield
-    except (run.workers.lost, MemoryError, duckdb.OutOfMemoryException) as error:
-        if isinstance(error, BenchmarkError):
-            raise
+    except (WorkerDiedError, MemoryError, duckdb.OutOfMemoryException) as error:
         raise BenchmarkError(
             f"A worker died or ran out of memory while building {asset}. Run again with fewer --workers, "
             f"or with more memory. {kept}"
@@ -156,25 +180,6 @@ def _portable(step: Step[Any]) -> Step[Any]:
     return replace(step, plan=list, is_needed=bool)  # type: ignore[arg-type]
 
 
-def _built(run: Run, step: Step[Any], jobs: Sequence[Job]) -> Generator[tuple[Job, Built]]:
-    executor = run.workers.executor
-    if not (step.on_workers and executor):
-        yield from ((job, build_shards(job, run.db)) for job in jobs)
-        return
-    futures = {executor.submit(build_shards, job): job for job in jobs}
-    try:
-        yield from ((futures[future], future.result()) for future in as_completed(futures))
-    finally:
-        # No worker may write once the lock is released.
-        wait([future for future in futures if not future.cancel()])
-
-
-def _required(store: Store, asset: str, step: Step[Any]) -> Manifest:
-    if manifest := store.manifest(asset):
-        return manifest
-    raise BenchmarkError(f"{step.name} is made from {asset}, which has not been materialized. Materialize it first.")
-
-
 def _require_intact(store: Store, tasks: Iterable[Task[Any]]) -> None:
     for shard in {shard.key: shard for task in tasks for used in task.uses for shard in used}.values():
         if not store.is_intact(shard):
@@ -182,25 +187,3 @@ def _require_intact(store: Store, tasks: Iterable[Task[Any]]) -> None:
                 f"The stored {shard.asset} of {describe(shard.labels) or 'the study'} is damaged. "
                 f"Materialize {shard.asset} again to rebuild it."
             )
-
-
-class _Cache:
-    """What a step has built and is still sound, including what a run built before it was stopped."""
-
-    def __init__(self, store: Store, step: str) -> None:
-        self.store = store
-        previous = store.manifest(step)
-        # Of two folders with one key, that which is in use comes last.
-        folders = [
-            *(store.shards / step).glob("*"),
-            *(store.shards / s.folder for s in (previous.shards if previous else ())),
-        ]
-        self.folders = {folder.name.partition("-")[0]: folder for folder in folders}
-
-    def find(self, key: str) -> Built | None:
-        try:
-            built = BUILT_JSON.validate_json((self.folders[key] / RECORD).read_bytes())
-        except (KeyError, OSError, ValidationError):
-            return None
-        files = self.store.files(shard for shards in built for shard in shards)
-        return built if all(self.store.checksums.matches(path, sha256) for path, sha256 in files.items()) else None

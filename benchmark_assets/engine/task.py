@@ -49,6 +49,8 @@ class Task(Generic[P]):
     params: P = NO_PARAMS
     facts: Facts | None = None  # Recorded with the shard, and no part of its key.
     not_run: str | None = None  # Why there is nothing to build.
+    refused: str | None = None  # Why there is nothing to build from: an input was refused by an earlier step.
+    cores: int = 1  # The workers that it keeps idle, with its own. With more than there are, it runs alone.
     # Tasks with the same batch are built together, and again together when one has changed. Their shards share files.
     batch: Hashable = None
 

@@ -1,28 +1,82 @@
-"""Where shards are built: local processes, or a Dask cluster on a shared file system."""
+"""Where shards are built, when not in this process: what local processes and a Dask cluster have in common."""
 
-import multiprocessing
 import os
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
 
-from benchmark_assets.errors import BenchmarkError, UsageError
+from benchmark_assets.errors import UsageError
 
 # Beyond this, memory and the disk limit a run before the cores do.
 MAX_DEFAULT_WORKERS = 8
-SCHEDULER_TIMEOUT_S = 15
+_WATCH_INTERVAL_S = 1
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class Workers:
-    executor: Executor | None  # None builds in this process.
-    count: int
-    cores: int  # To share among the tasks that run at once.
-    lost: type[Exception] = BenchmarkError  # What the executor raises when a worker has died.
+class WorkerDiedError(Exception):
+    """The system ended a worker, most often for want of memory."""
+
+
+class Workers(ABC):
+    cores: int  # To share among the jobs that run at once.
+    is_local: bool
+
+    def start(
+        self, build: Callable[[Job], Result], jobs: Sequence[Job], cores_of: Callable[[Job], int] = lambda job: 1
+    ) -> Iterator[tuple[Job, Result]]:
+        """Sets the workers going. The jobs come back with their results as they finish."""
+        # A worker takes one job at a time, so only jobs of several cores need holding back.
+        are_held_back = self.is_local and any(cores_of(job) > 1 for job in jobs)
+        waiting = deque(jobs)
+        running: dict[Any, Job] = {}
+        finished: SimpleQueue[Any] = SimpleQueue()
+
+        def has_room() -> bool:
+            return not (are_held_back and running) or sum(map(cores_of, [*running.values(), waiting[0]])) <= self.cores
+
+        def submit() -> None:
+            while waiting and has_room():
+                future = self._submit(build, waiting[0])
+                running[future] = waiting.popleft()
+                future.add_done_callback(finished.put)
+
+        def results() -> Generator[tuple[Job, Result]]:
+            try:
+                while running:
+                    future = self._next(finished)
+                    yield running.pop(future), self._result(future)
+                    submit()
+            except Exception:
+                self._abandon(list(running))
+                raise
+
+        submit()
+        return results()
+
+    def _next(self, finished: SimpleQueue[Any]) -> Any:
+        while True:
+            with suppress(Empty):
+                return finished.get(timeout=_WATCH_INTERVAL_S)
+            self._watch()
+
+    @abstractmethod
+    def _submit(self, build: Callable[[Any], Any], job: Any) -> Any:
+        """A future."""
+
+    @abstractmethod
+    def _result(self, future: Any) -> Any: ...
+
+    @abstractmethod
+    def _abandon(self, futures: Sequence[Any]) -> None:
+        """Called with the unfinished jobs when one has failed."""
+
+    def _watch(self) -> None:  # noqa: B027 (optional)
+        """Called while nothing finishes."""
 
 
 def default_worker_count() -> int:
@@ -31,52 +85,23 @@ def default_worker_count() -> int:
 
 
 @contextmanager
-def open_workers(count: int | None = None, scheduler: str | None = None, may_fork: bool = False) -> Iterator[Workers]:
-    """`may_fork` is for a process that has no other thread yet. Its workers then need import nothing."""
+def open_workers(count: int = 0, scheduler: str = "", may_fork: bool = False) -> Iterator[Workers | None]:
+    """None, if one worker is asked for: this process is then that worker.
+
+    `may_fork` is for a process that has no other thread yet. Its workers then need import nothing.
+    """
     count = count or default_worker_count()
     if scheduler:
-        with _cluster(scheduler) as workers:
+        try:
+            from benchmark_assets.engine.dask_workers import dask_workers
+        except ImportError as error:
+            raise UsageError('--scheduler needs the dask extra. Install it with: pip install ".[dask]"') from error
+        with dask_workers(scheduler) as workers:
             yield workers
     elif count == 1:
-        yield Workers(None, 1, 1)
+        yield None
     else:
-        from concurrent.futures.process import BrokenProcessPool
+        from benchmark_assets.engine.local_workers import local_workers
 
-        multiprocessing.set_forkserver_preload(["benchmark_assets.steps", "benchmark_assets.engine.building"])
-        context = multiprocessing.get_context("fork" if may_fork and sys.platform == "linux" else "forkserver")
-        pool = ProcessPoolExecutor(count, context, _start_worker)
-        try:
-            # The first task starts the workers.
-            pool.submit(int)
-            yield Workers(pool, count, count, BrokenProcessPool)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Workers]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise UsageError('--scheduler needs the dask extra. Install it with: pip install ".[dask]"') from error
-    try:
-        client = Client(address, timeout=SCHEDULER_TIMEOUT_S, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise BenchmarkError(f"No Dask scheduler answers at {address} ({error}). Check the address.") from error
-    with client:
-        yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())), 1, KilledWorker)
-
-
-def _start_worker() -> None:
-    from threadpoolctl import threadpool_limits
-
-    threadpool_limits(1)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A killed run must not leave workers that go on writing without the lock."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+        with local_workers(count, may_fork) as workers:
+            yield workers

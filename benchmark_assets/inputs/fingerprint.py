@@ -7,7 +7,6 @@ from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.inputs.scan import scan
 from benchmark_assets.inputs.sources import named_paths
 from benchmark_assets.store.folder import Store
-from benchmark_assets.store.generations import is_published
 from benchmark_assets.store.records import InputFile, digest
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.study.model import Study
@@ -34,7 +33,13 @@ def is_up_to_date(study: Study, store: Store, files: Iterable[InputFile]) -> boo
         return False
     baselines = [file for shard in shards for file in shard.inputs if file.path.is_relative_to(store.baselines)]
     return (
-        is_published(store, {output["path"]: output["sha256"] for output in provenance["outputs"]})
+        store.shows({output["path"]: output["sha256"] for output in provenance["outputs"]})
         and all(store.checksums.matches(file.path, file.sha256) for file in baselines)
-        and all(map(store.is_intact, shards))
+        and all(store.checksums.matches(path, sha256) for path, sha256 in store.files(shards).items())
     )
+
+
+def has_failed_runs(store: Store) -> bool:
+    """Whether a search that is run here failed last time. It may work now, although no file has changed."""
+    manifest = store.manifest("baseline_runs")
+    return manifest is not None and any(shard.status == "refused" for shard in manifest.shards)

@@ -64,7 +64,16 @@ def find(study: Study, store: Store, named: InputPaths, previous: Sequence[Input
             if (path := downloads.cached_path(location, store.downloads)).exists():
                 yield Found(name, path, _labels(study, named, {}))
         else:
-            yield from _local(study, named, Pattern(location, study.file.parent, study.relatives), previous)
+            yield from _local(study, named, Pattern(location, study.file.parent, study.relatives_and_decoys), previous)
+
+
+def find_all(study: Study, store: Store) -> Iterator[Found]:
+    return (found for named in study.input_paths() for found in find(study, store, named))
+
+
+def still_growing(study: Study, store: Store) -> list[str]:
+    """The names of the files that an automatic refresh would leave alone for now."""
+    return [found.name for found in find_all(study, store) if _is_growing(found.path, store, study.settle_seconds)]
 
 
 def fetch(study: Study, store: Store, source: str | None = None) -> None:

@@ -7,14 +7,13 @@ import pyarrow as pa
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Check, Step
-from benchmark_assets.engine.task import Task
+from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.inputs import downloads
 from benchmark_assets.inputs import tables as sources
 from benchmark_assets.inputs.scan import fetch, scan
 from benchmark_assets.inputs.sources import TOOL_OUTPUTS, named_paths, remotes
 from benchmark_assets.store.records import InputFile, describe
-from benchmark_assets.study.model import Study
 
 UNCHANGED = Check("downloads_unchanged", "No unpinned download has changed at its source.", is_blocking=False)
 # Each is drawn beside the assets that read it.
@@ -30,10 +29,14 @@ _GROUPS = {
 }
 
 
-def _plan(source: str, planner: Planner) -> Iterator[Task]:
+class Changes(Params, frozen=True):
+    messages: list[str]
+
+
+def _plan(source: str, planner: Planner) -> Iterator[Task[Changes]]:
     fetch(planner.study, planner.store, source)
     files = scan(planner.study, planner.store, source, planner.settle_seconds)
-    yield Task(files=files, params={} if source in TOOL_OUTPUTS else {"changes": _changes(source, planner, files)})
+    yield Task(files=files, params=Changes(messages=[] if source in TOOL_OUTPUTS else _changes(source, planner, files)))
 
 
 def _changes(source: str, planner: Planner, files: list[InputFile]) -> list[str]:
@@ -50,8 +53,8 @@ def _changes(source: str, planner: Planner, files: list[InputFile]) -> list[str]
     ]
 
 
-def _list_files(work: Work) -> pa.Table:
-    for change in work.params.get("changes", ()):
+def _list_files(work: Work[Changes]) -> pa.Table:
+    for change in work.params.messages:
         work.warn(UNCHANGED, 1, change)
     return sources.Files.from_rows(
         [
@@ -66,17 +69,11 @@ def _list_files(work: Work) -> pa.Table:
     )
 
 
-def _is_named(source: str, study: Study) -> bool:
-    return source in named_paths(study)
+def source_step(table: type[sources.Files], group: str) -> Step[Changes]:
+    """The step that lists the files which the study's input paths give to this table."""
+    name = table.table_name()
+    asset = Asset(table, checks=[] if name in TOOL_OUTPUTS else [UNCHANGED])
+    return Step([asset], group, partial(_plan, name), _list_files, lambda study: name in named_paths(study))
 
 
-STEPS = [
-    Step(
-        [Asset(schema, checks=[] if schema.table_name() in TOOL_OUTPUTS else [UNCHANGED])],
-        group,
-        partial(_plan, schema.table_name()),
-        _list_files,
-        partial(_is_named, schema.table_name()),
-    )
-    for schema, group in _GROUPS.items()
-]
+STEPS = [source_step(table, group) for table, group in _GROUPS.items()]

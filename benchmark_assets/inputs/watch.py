@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from benchmark_assets.engine.code_version import package_version
-from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.inputs.fingerprint import is_up_to_date, scan_all
-from benchmark_assets.inputs.sources import remotes
 from benchmark_assets.store.checksums import Checksums, signature_of
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import digest
@@ -23,8 +21,6 @@ class _Remembered(Checksums):
 
 def pending_change(study: Study, store: Store) -> str | None:
     """A stamp of the settled inputs, or None if the published results were made from them."""
-    if remotes(study) and not store.provenance():
-        raise BenchmarkError("The study downloads reference files, which may be large. Start its first run yourself.")
     store.checksums = _Remembered(store.checksums.file)
     files = scan_all(study, store, study.settle_seconds)
     if is_up_to_date(study, store, files):

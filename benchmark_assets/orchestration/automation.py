@@ -1,17 +1,21 @@
-"""The schedule and the sensor that keep results fresh, and do nothing while nothing has changed."""
+"""The schedule and the sensor that keep results fresh. A broken study fails their ticks, with its message."""
 
+import time
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import islice, pairwise
-from pathlib import Path
 
 import dagster as dg
 from cronsim import CronSim
 
-from benchmark_assets.engine.graph import Graph
-from benchmark_assets.errors import BenchmarkError
+from benchmark_assets.errors import listed
+from benchmark_assets.inputs.scan import StillGrowingError, still_growing
+from benchmark_assets.inputs.sources import remotes
 from benchmark_assets.inputs.watch import pending_change
+from benchmark_assets.orchestration.keys import asset_key, run_tags
+from benchmark_assets.orchestration.logs import as_failure
 from benchmark_assets.orchestration.resources import OutputFolder
-from benchmark_assets.store.folder import Store
+from benchmark_assets.store.folder import Store, store_of
 from benchmark_assets.study.file import load_study
 from benchmark_assets.study.model import Study
 
@@ -20,56 +24,75 @@ SENSOR_INTERVAL_S = 15
 _WAITING = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
 # A run holds the folder's lock by then. One that is older and does not was killed.
 _START_UP = timedelta(minutes=2)
-_UNCHANGED = "Nothing has changed since the results were published."
-_BUSY = "Another run is using the output folder."
+
+
+@dataclass(frozen=True)
+class _Outlook:
+    """What a tick finds."""
+
+    study: Study
+    change: str | None = None  # A stamp of the inputs, if a refresh would change the results.
+    reason_to_wait: str | None = None
+    is_idle: bool = False  # Nothing has changed, and nothing is in a run's way.
 
 
 def freshness_policy(study: Study) -> dg.FreshnessPolicy:
-    """Results are overdue when two scheduled refreshes in a row have neither renewed nor confirmed them."""
-    ticks = islice(CronSim(study.schedule, datetime(2025, 1, 1, tzinfo=UTC)), 200)
-    longest = max(later - earlier for earlier, later in pairwise(ticks))
-    return dg.FreshnessPolicy.time_window(fail_window=2 * longest + timedelta(hours=1))
+    """Results are overdue when two scheduled ticks in a row have not renewed them."""
+    return dg.FreshnessPolicy.time_window(fail_window=_shelf_life(study))
 
 
-def refresh_schedule(graph: Graph, output: OutputFolder) -> dg.ScheduleDefinition:
-    @dg.schedule(graph.study.schedule, job_name=REFRESH, default_status=dg.DefaultScheduleStatus.RUNNING)
+def refresh_schedule(study: Study, output: OutputFolder) -> dg.ScheduleDefinition:
+    @dg.schedule(study.schedule, job_name=REFRESH, default_status=dg.DefaultScheduleStatus.RUNNING)
     def scheduled_refresh(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        study, store = load_study(graph.study.file), Store(Path(output.path))
-        if _is_busy(context.instance, store):
-            return dg.SkipReason(_BUSY)
-        try:
-            if pending_change(study, store):
-                return _request(study, output)
-        except BenchmarkError as error:
-            return dg.SkipReason(str(error))
-        _confirm_freshness(context.instance, graph)
-        return dg.SkipReason(_UNCHANGED)
+        """Starts a refresh if the results are not those of the present inputs, or would soon be overdue."""
+        outlook = _look(study, output, context.instance)
+        if outlook.change or (outlook.is_idle and _is_ageing(study, context.instance)):
+            return _request(outlook.study, output)
+        return dg.SkipReason(outlook.reason_to_wait)
 
     return scheduled_refresh
 
 
-def input_sensor(graph: Graph, output: OutputFolder) -> dg.SensorDefinition:
+def input_sensor(study: Study, output: OutputFolder) -> dg.SensorDefinition:
     @dg.sensor(
         job_name=REFRESH, minimum_interval_seconds=SENSOR_INTERVAL_S, default_status=dg.DefaultSensorStatus.RUNNING
     )
     def input_files_changed(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         """Starts a refresh when the study or an input file has changed, once the file has stopped growing."""
-        study, store = load_study(graph.study.file), Store(Path(output.path))
-        if _is_busy(context.instance, store):
-            return dg.SkipReason(_BUSY)
-        try:
-            change = pending_change(study, store)
-        except BenchmarkError as error:
-            return dg.SkipReason(str(error))
-        already_tried = change == context.cursor
-        context.update_cursor(change)
-        if not change:
-            return dg.SkipReason(_UNCHANGED)
-        if already_tried:
+        outlook = _look(study, output, context.instance)
+        if outlook.is_idle:
+            context.update_cursor(None)
+        if not outlook.change:
+            return dg.SkipReason(outlook.reason_to_wait)
+        if outlook.change == context.cursor:
             return dg.SkipReason("The last refresh did not publish these inputs. The schedule will try again.")
-        return _request(study, output)
+        context.update_cursor(outlook.change)
+        return _request(outlook.study, output)
 
     return input_files_changed
+
+
+def _look(loaded: Study, output: OutputFolder, instance: dg.DagsterInstance) -> _Outlook:
+    with as_failure():
+        study = load_study(loaded.file)
+        store = store_of(study, output.path)
+        if _is_busy(loaded, store, instance):
+            return _Outlook(study, reason_to_wait="Another run of this study is under way.")
+        if remotes(study) and not store.provenance():
+            advice = "The study downloads reference files, which may be large. Start its first run yourself."
+            return _Outlook(study, reason_to_wait=advice)
+        try:
+            if change := pending_change(study, store):
+                return _Outlook(study, change)
+        except StillGrowingError as error:
+            return _Outlook(study, reason_to_wait=f"{error} {_settling(study)}")
+        if growing := still_growing(study, store):
+            return _Outlook(study, reason_to_wait=f"Waiting for {listed(growing)} to settle. {_settling(study)}")
+        return _Outlook(study, reason_to_wait="Nothing has changed since the results were published.", is_idle=True)
+
+
+def _settling(study: Study) -> str:
+    return f"A file is read once it has not been written to for {study.settle_seconds:g} s (settle_seconds)."
 
 
 def _request(study: Study, output: OutputFolder) -> dg.RunRequest:
@@ -77,16 +100,17 @@ def _request(study: Study, output: OutputFolder) -> dg.RunRequest:
     return dg.RunRequest(run_config={"resources": {"output": {"config": settings}}})
 
 
-def _is_busy(instance: dg.DagsterInstance, store: Store) -> bool:
-    starting = dg.RunsFilter(statuses=_WAITING, created_after=datetime.now(UTC) - _START_UP)
+def _is_busy(study: Study, store: Store, instance: dg.DagsterInstance) -> bool:
+    starting = dg.RunsFilter(statuses=_WAITING, tags=run_tags(study), created_after=datetime.now(UTC) - _START_UP)
     return store.is_locked() or instance.get_runs_count(starting) > 0
 
 
-def _confirm_freshness(instance: dg.DagsterInstance, graph: Graph) -> None:
-    """Freshness counts from the last materialization, so a check that finds no change repeats that record."""
-    for step in graph.assets.values():
-        event = instance.get_latest_materialization_event(dg.AssetKey(step.name)) if step.published_as else None
-        if event and (last := event.asset_materialization):
-            instance.report_runless_asset_event(
-                dg.AssetMaterialization(last.asset_key, _UNCHANGED, last.metadata, tags=last.tags)
-            )
+def _shelf_life(study: Study) -> timedelta:
+    ticks = islice(CronSim(study.schedule, datetime(2025, 1, 1, tzinfo=UTC)), 200)
+    return 2 * max(later - earlier for earlier, later in pairwise(ticks)) + timedelta(hours=1)
+
+
+def _is_ageing(study: Study, instance: dg.DagsterInstance) -> bool:
+    """Freshness counts from the last materialization, and only a run may record one."""
+    last = instance.get_latest_materialization_event(asset_key(study, "provenance"))
+    return last is not None and time.time() - last.timestamp > _shelf_life(study).total_seconds() / 2

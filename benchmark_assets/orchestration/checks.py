@@ -1,49 +1,96 @@
-"""A step's checks as Dagster's asset checks. They have run, in the workers, before a shard is stored."""
+"""The steps' checks as Dagster's asset checks. They have run, in the workers, before a shard is stored."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import dagster as dg
 
-from benchmark_assets.engine.step import Asset, Check, Step
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.step import Check, Makes
 from benchmark_assets.engine.table import SCHEMA_CHECK
+from benchmark_assets.errors import CheckError
+from benchmark_assets.orchestration.keys import asset_key
+from benchmark_assets.orchestration.metadata import as_table
+from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.store.records import Manifest
 
 SCHEMA = Check(SCHEMA_CHECK, "Columns, types, ranges and the key agree with the table's Pandera model.")
-ACCEPTED = Check("inputs_accepted", "No input was refused. A refused one is left out, and the others go on.", False)
-MAX_DETAILS = 50
+ACCEPTED = Check(
+    "inputs_accepted", "Fails if the table lacks an input, because that was refused or left out by `only`.", False
+)
+ALL_ACCEPTED = replace(ACCEPTED, description="Fails, and fails the run, if the published results lack a refused input.")
+MAX_FINDINGS_DESCRIBED = 3
+MAX_FINDINGS_LISTED = 200
 
 
-def checks_of(step: Step, asset: Asset) -> list[Check]:
-    return [SCHEMA, *asset.checks, *([ACCEPTED] if step.survives_refusals and asset.name == step.name else [])]
+class RefusedInputs(dg.Failure):
+    """Everything else has been published."""
 
 
-def check_specs(step: Step, asset: Asset) -> list[dg.AssetCheckSpec]:
-    return [
-        dg.AssetCheckSpec(check.name, asset=asset.name, description=check.description, blocking=check.is_blocking)
-        for check in checks_of(step, asset)
-    ]
+def checks_of(graph: Graph, asset: str) -> list[Check]:
+    return [SCHEMA, *graph.assets[asset].checks, *([ACCEPTED] if graph.steps[asset].survives_refusals else [])]
 
 
-def check_results(step: Step, asset: Asset, manifest: Manifest) -> Iterator[dg.AssetCheckResult]:
-    for check in checks_of(step, asset):
+def check_specs(graph: Graph, asset: str) -> list[dg.AssetCheckSpec]:
+    return [_spec(graph, asset, check) for check in checks_of(graph, asset)]
+
+
+def check_results(
+    graph: Graph, manifest: Manifest, selected: Collection[dg.AssetCheckKey]
+) -> list[dg.AssetCheckResult]:
+    def findings(check: Check) -> list[str]:
         if check is ACCEPTED:
-            details = [str(shard.reason) for shard in manifest.shards if shard.status == "refused"]
-        else:
-            findings = (finding for shard in manifest.shards for finding in shard.findings)
-            details = [f"{found.count:,} {found.detail}" for found in findings if found.check == check.name]
-        yield check_result(asset, check, details, manifest.rows)
+            return [str(shard.reason) for shard in manifest.shards if shard.status in ("refused", "pending")]
+        found = (finding for shard in manifest.shards for finding in shard.findings if finding.check == check.name)
+        return [f"{finding.count:,} {finding.detail}." for finding in found]
+
+    return [_result(graph, manifest.asset, check, findings(check)) for check in _among(graph, manifest.asset, selected)]
 
 
-def check_result(asset: Asset, check: Check, details: list[str], rows: int | None = None) -> dg.AssetCheckResult:
-    is_error = check.is_blocking or check is ACCEPTED
-    metadata: dict[str, Any] = {} if rows is None else {"rows": rows}
-    if details:
-        metadata |= {"findings": dg.MetadataValue.json(details[:MAX_DETAILS]), "n_findings": len(details)}
+def failed_check(graph: Graph, error: CheckError, selected: Collection[dg.AssetCheckKey]) -> list[dg.AssetCheckResult]:
+    checks = _among(graph, error.table, selected) if error.table in graph.assets else []
+    return [_result(graph, error.table, check, [error.detail]) for check in checks if check.name == error.check]
+
+
+def refusals_check(graph: Graph) -> dg.AssetChecksDefinition:
+    """A run with a refused input is red, as `run` exits with 1. In an op of its own, this holds nothing up."""
+    (published,) = (step.name for step in graph if step.makes is Makes.PUBLICATION)
+
+    @dg.multi_asset_check(specs=[_spec(graph, published, ALL_ACCEPTED)])
+    def refused_inputs(output: OutputFolder) -> Iterator[dg.AssetCheckResult]:
+        provenance = output.store.provenance()
+        refused = provenance["refused"] if provenance else []
+        yield _result(graph, published, ALL_ACCEPTED, refused)
+        if refused:
+            reasons = _described(refused)
+            raise RefusedInputs(f"Everything is published but what was refused. {reasons}", allow_retries=False)
+
+    return refused_inputs
+
+
+def _among(graph: Graph, asset: str, selected: Collection[dg.AssetCheckKey]) -> list[Check]:
+    key = asset_key(graph.study, asset)
+    return [check for check in checks_of(graph, asset) if dg.AssetCheckKey(key, check.name) in selected]
+
+
+def _spec(graph: Graph, asset: str, check: Check) -> dg.AssetCheckSpec:
+    key = asset_key(graph.study, asset)
+    return dg.AssetCheckSpec(check.name, asset=key, description=check.description, blocking=check.is_blocking)
+
+
+def _result(graph: Graph, asset: str, check: Check, findings: Sequence[str]) -> dg.AssetCheckResult:
+    is_error = check.is_blocking or check.name == ACCEPTED.name
+    listed = [{"finding": finding} for finding in findings[:MAX_FINDINGS_LISTED]]
     return dg.AssetCheckResult(
-        asset_key=asset.name,
+        asset_key=asset_key(graph.study, asset),
         check_name=check.name,
-        passed=not details,
+        passed=not findings,
+        description=_described(findings) or None,
         severity=dg.AssetCheckSeverity.ERROR if is_error else dg.AssetCheckSeverity.WARN,
-        metadata=metadata,
+        metadata={"n_findings": len(findings), "findings": as_table(listed)} if findings else {},
     )
+
+
+def _described(findings: Sequence[str]) -> str:
+    left_out = len(findings) - MAX_FINDINGS_DESCRIBED
+    return " ".join([*findings[:MAX_FINDINGS_DESCRIBED], *([f"There are {left_out:,} more."] if left_out > 0 else [])])

@@ -11,12 +11,14 @@ from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.sql import models
 from benchmark_assets.engine.step import Asset
 from benchmark_assets.engine.table import Table
+from benchmark_assets.orchestration.keys import asset_key
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import Manifest, describe
 
 PREVIEW_ROWS = 5
 MAX_STATUS_ROWS = 200
 MAX_CELL_CHARACTERS = 300
+_NO_SOURCE = "No stored column: a count, a constant, the study or Python."
 
 
 def table_schema(schema: type[Table]) -> dg.TableSchema:
@@ -42,11 +44,13 @@ def sql_metadata(graph: Graph, asset: Asset) -> dict[str, Any]:
         return {}
     lineage = column_lineage(asset.name, graph.schemas)
     lines = [
-        f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources)} |"
+        f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources) or _NO_SOURCE} |"
         for column, sources in lineage.items()
     ]
     dependencies = {
-        column: [dg.TableColumnDep(dg.AssetKey(table), name) for table, name in sources if table in graph.steps]
+        column: [
+            dg.TableColumnDep(asset_key(graph.study, table), name) for table, name in sources if table in graph.steps
+        ]
         for column, sources in lineage.items()
     }
     return {
@@ -57,18 +61,19 @@ def sql_metadata(graph: Graph, asset: Asset) -> dict[str, Any]:
 
 
 def materialization_metadata(store: Store, manifest: Manifest) -> dict[str, Any]:
-    built = [shard for shard in manifest.shards if shard.run_id == manifest.run_id]
+    built = [shard for shard in manifest.shards if shard.key and shard.run_id == manifest.run_id]
     metadata: dict[str, Any] = {
         "dagster/row_count": manifest.rows,
         "shards_built": len(built),
         "shards_reused": sum(bool(shard.key) for shard in manifest.shards) - len(built),
+        "seconds_building": round(sum(shard.seconds for shard in built), 2),
     }
     if preview := _preview(store, manifest):
-        metadata["preview"] = _records(preview)
+        metadata["preview"] = as_table(preview)
     if any(shard.labels for shard in manifest.shards):
         # What needs attention comes first, because a long list is cut.
         shards = sorted(manifest.shards, key=lambda shard: (shard.status == "done", shard.run_id != manifest.run_id))
-        metadata["shards"] = _records(
+        metadata["shards"] = as_table(
             [
                 {
                     "shard": describe(shard.labels) or "queries",
@@ -91,7 +96,7 @@ def _preview(store: Store, manifest: Manifest) -> list[dict[str, Any]]:
     return []
 
 
-def _records(rows: Sequence[Mapping[str, Any]]) -> dg.TableMetadataValue:
+def as_table(rows: Sequence[Mapping[str, Any]]) -> dg.TableMetadataValue:
     """As records rather than Markdown, so that users' text stays text."""
     records = [dg.TableRecord({name: _cell(value) for name, value in row.items()}) for row in rows]
     return dg.MetadataValue.table(records, dg.TableSchema([dg.TableColumn(name) for name in rows[0]]))
@@ -101,3 +106,8 @@ def _cell(value: Any) -> Any:
     if isinstance(value, str) and len(value) > MAX_CELL_CHARACTERS:
         return value[:MAX_CELL_CHARACTERS] + "…"
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def as_text(text: str) -> dg.MarkdownMetadataValue:
+    """Indented, it is a code block whatever users' names hold."""
+    return dg.MetadataValue.md("\n".join(f"    {line}" for line in text.splitlines()))

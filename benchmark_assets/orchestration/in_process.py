@@ -1,0 +1,44 @@
+"""The refresh job as `run` executes it: in its own process, and into the output folder's history."""
+
+import dagster as dg
+from sqlalchemy.exc import OperationalError
+
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.errors import BenchmarkError
+from benchmark_assets.orchestration.automation import REFRESH
+from benchmark_assets.orchestration.checks import RefusedInputs
+from benchmark_assets.orchestration.instance import ensure_home, event_log_held_open
+from benchmark_assets.orchestration.keys import run_tags
+from benchmark_assets.orchestration.project import refreshable
+from benchmark_assets.orchestration.resources import OutputFolder
+from benchmark_assets.store.folder import Store
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_FROM_COMMAND = {"started_by": "benchmark-assets run"}
+_UNFINISHED = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
+
+
+def execute(graph: Graph, store: Store, output: OutputFolder) -> None:
+    """This process must hold the folder's lock."""
+    job = refreshable(graph, output).resolve_job_def(REFRESH)
+    try:
+        home = ensure_home(store)
+        with dg.DagsterInstance.from_config(str(home)) as instance, event_log_held_open(home):
+            # With the lock free, these are not running any more, but Dagster would show them so for ever.
+            for killed in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=_FROM_COMMAND)):
+                instance.report_run_failed(killed, "The command was killed.")
+            job.execute_in_process(_QUIET, instance, tags=_FROM_COMMAND | run_tags(graph.study))
+    except RefusedInputs:
+        return  # The command lists them after the leaderboard.
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    except (dg.Failure, dg.DagsterError, OperationalError) as failure:
+        cause: BaseException | None = failure
+        while cause and not isinstance(cause, BenchmarkError | OSError | OperationalError):
+            cause = cause.__cause__
+        if isinstance(cause, OperationalError):
+            raise BenchmarkError(
+                f"Could not write Dagster's history: {cause.orig}. Check the free space and the permissions of "
+                f"{store.out}, and run again. The published results are one complete set."
+            ) from cause
+        raise cause or failure from None

@@ -1,0 +1,53 @@
+"""What leads from the Dagster UI to the scores: the leaderboards, and links to the report and to `explain`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import dagster as dg
+
+from benchmark_assets.engine.chain import fresh_assets
+from benchmark_assets.engine.materialize import Run
+from benchmark_assets.errors import BenchmarkError
+from benchmark_assets.explain.explanation import Section
+from benchmark_assets.orchestration.metadata import as_table, as_text
+from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.registry import tracks_of
+
+REPORT = "report"
+MAX_TABLES_SHOWN = 4
+MAX_ROWS_SHOWN = 40
+# The UI finds the job's code location by itself.
+_EXPLAIN_LAUNCHPAD = "/guess/explain/playground"
+
+
+def shows_scores(asset: str) -> bool:
+    return asset in (REPORT, "results", "homology", "cluster_results")
+
+
+def links(report_url: str | None) -> dict[str, Any]:
+    explain = {"explain a number": dg.MetadataValue.url(_EXPLAIN_LAUNCHPAD)}
+    return ({"open the report": dg.MetadataValue.url(report_url)} if report_url else {}) | explain
+
+
+def score_metadata(run: Run, asset: str, report_url: str | None) -> dict[str, Any]:
+    boards = list(_leaderboards(run, asset))
+    tables = {board.title: as_table(board.rows[:MAX_ROWS_SHOWN]) for board in boards if board.rows}
+    return {
+        **links(report_url),
+        **dict(islice(tables.items(), MAX_TABLES_SHOWN)),
+        **({"leaderboard": as_text("\n\n".join(map(str, boards)))} if boards else {}),
+        "report file": dg.MetadataValue.path(run.store.out / REPORT / "index.html"),
+    }
+
+
+def _leaderboards(run: Run, asset: str) -> Iterator[Section]:
+    """Those of the asset's own track, or all of them for the report."""
+    study, step = run.graph.study, run.graph.steps[asset]
+    snapshot = Snapshot(run.store, study, fresh_assets(run.graph, run.store), run.store.manifests)
+    for track in tracks_of(study):
+        if asset == REPORT or step.name in (own.name for own in track.steps()):
+            # In a run of some assets only, a table that a leaderboard needs may be missing or stale.
+            with suppress(BenchmarkError):
+                yield from list(track.leaderboards(snapshot))
