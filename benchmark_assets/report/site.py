@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
 from benchmark_assets.errors import UsageError, listed
@@ -121,6 +121,8 @@ def _templates(parts: Sequence[Part]) -> Environment:
     tracks = PrefixLoader({part.pages.name: FileSystemLoader(part.pages.folder / "templates") for part in parts})
     templates = Environment(
         loader=ChoiceLoader([FileSystemLoader(RESOURCES / "templates"), tracks]),
+        # Compiling the templates takes longer than all else, for a small study.
+        bytecode_cache=FileSystemBytecodeCache(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

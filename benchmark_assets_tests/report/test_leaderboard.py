@@ -105,7 +105,7 @@ def test_every_filter_combination_shows_the_published_numbers(page, demo):
         check_scores(row, scores[key])
         check_ranking(row, rankings[key[:-1]])
         for metric in COSTS:
-            cost, text = costs[key[-2:]][metric], row["numbers"][metric]
+            cost, text = costs[key[-2:]][metric], row["numbers"].get(metric, "unknown")
             assert text == "unknown" if cost is None else shown(text) == pytest.approx(cost, rel=0.005)
     assert {(*row["view"], *row["search"]) for row in rows if not row["missing"]} == scores.keys()
     assert {row["missing"] for row in rows} >= {

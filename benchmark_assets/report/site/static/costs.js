@@ -88,11 +88,13 @@ const figuresOf = (cost) => (cost?.is_whole_run ? WHOLE_RUN_COSTS : COSTS);
 const costHeader = (metric, cost) => h("th", {}, COSTS[metric].title, " ", h("small", {}, figuresOf(cost)[metric].unit));
 const costLabel = (metric, cost) => [COSTS[metric].title, figuresOf(cost)[metric].unit].join(" ").trim();
 
+const costButton = (experiment, cost, metric, prices) =>
+  numberButton(metric, costText(cost, metric, prices), () => explainCost(experiment, cost, metric, prices));
+
 function costCell(experiment, cost, metric, prices) {
   const value = costValue(cost, metric, prices);
-  const onclick = () => explainCost(experiment, cost, metric, prices);
   return h(value === null ? "td.unknown" : "td", {"data-label": costLabel(metric, cost), "data-value": value},
-    numberButton(metric, costText(cost, metric, prices), onclick),
+    costButton(experiment, cost, metric, prices),
     value !== null && cost.source === "reported" && h("small", {}, "reported"));
 }
 

@@ -57,7 +57,7 @@ class Chooser {
       this.refuse(name, `${title}: there is no “${wanted}” here, so ${chosen.text ?? chosen.value} is shown.`);
     }
     if (isShown) {
-      const select = this.#field(name, title, () => h("select", {name, onchange: () => askFrom(select, resets)}));
+      const select = this.#field(".menus", name, title, () => h("select", {name, onchange: () => askFrom(select, resets)}));
       const listed = JSON.stringify(options);
       if (select.listed !== listed) select.replaceChildren(...optionElements(options));
       select.listed = listed;
@@ -86,7 +86,7 @@ class Chooser {
       this.refuse(name, `${title}: “${wanted}” is not a number of 0 or more, so ${initial} is used.`);
     }
     const amount = isSound ? Number(wanted) : initial;
-    const input = this.#field(name, title, () =>
+    const input = this.#field(".amounts", name, title, () =>
       h("input", {name, type: "number", min: 0, step: "any", oninput: () => askFrom(input)}));
     input.placeholder = initial;
     if (typedInto !== input) input.value = amount;
@@ -107,12 +107,13 @@ class Chooser {
       h("button.link", {onclick: () => ask({[name]: mended}, {isAmendment: true})}, "Dismiss")));
   }
 
-  #field(name, title, make) {
+  #field(place, name, title, make) {
     let label = this.#form.elements[name]?.parentElement;
     if (!label) {
       label = h(`label.${name}`, {}, h("span", {}), make());
-      if (this.#labels.length) this.#labels.at(-1).after(label);
-      else this.#form.prepend(label);
+      const row = this.#form.querySelector(place);
+      const previous = this.#labels.findLast((other) => other.parentElement === row);
+      row.insertBefore(label, previous ? previous.nextSibling : row.firstChild);
     }
     label.firstChild.textContent = title;
     this.#labels.push(label);
@@ -120,7 +121,7 @@ class Chooser {
   }
 
   finish() {
-    for (const label of [...this.#form.children]) if (!this.#labels.includes(label)) label.remove();
+    for (const label of this.#form.querySelectorAll("label")) if (!this.#labels.includes(label)) label.remove();
     document.getElementById("notices").replaceChildren(...this.#notices);
   }
 }

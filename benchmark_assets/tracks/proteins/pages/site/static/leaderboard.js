@@ -73,10 +73,17 @@ function crossFitCell(result) {
 const columnHeader = (selector, title, unit) => h(selector, {}, title, unit && [" ", h("small", {}, unit)]);
 
 // The columns after the tool's name, each as its header and the function that makes a result's cell.
-function boardColumns(view, {experiment, prices, axisEnd, costs}) {
+function boardColumns(view, {experiment, prices, axisEnd, hasCosts}) {
   const axis = h("th.interval", {"aria-hidden": true}, h("small", {}, h("span", {}, "0"), h("span", {}, `${axisEnd}`)));
   const found = (result) => h("td", {"data-label": "Found"},
     scoreButton(result, "n_correct"), h("small", {}, "of ", scoreButton(result, "n_true")));
+  const memoryCell = ({cost}) => costCell(experiment, cost, "peak_rss_bytes", prices);
+  const dollarsCell = ({cost}) => {
+    const cell = costCell(experiment, cost, "cost_usd_est", prices);
+    const hours = costButton(experiment, cost, "core_hours_per_1000_queries", prices);
+    if (cost.cost_usd_est != null) cell.firstChild.after(h("small", {}, hours, " core-h"));
+    return cell;
+  };
   const hasCutoff = view.tools.flat().some((result) => result.has("f_at_cutoff"));
   return [
     [columnHeader("th.fmax", "Fmax", `${view.calls}, 95% interval`), (result) => scoreCell(result, "fmax")],
@@ -89,7 +96,7 @@ function boardColumns(view, {experiment, prices, axisEnd, costs}) {
     [columnHeader("th.auprc", "AUPRC", view.stratum === "all=all" && "95% interval"), (result) => scoreCell(result, "auprc")],
     [columnHeader("th", "Median IoU"), (result) => scoreCell(result, "median_iou")],
     [columnHeader("th", "Found", "of n"), found],
-    ...costs.map((metric) => [costHeader(metric), (result) => costCell(experiment, result.cost, metric, prices)]),
+    ...(hasCosts ? [[costHeader("peak_rss_bytes"), memoryCell], [costHeader("cost_usd_est"), dollarsCell]] : []),
   ];
 }
 
@@ -117,7 +124,7 @@ function toolRows(results, columns, {expand, expandAll}) {
   const toggle = others.length > 0 && h("button.toggle",
     {...key, "aria-expanded": shown > 0, onclick: listUnder(shown ? null : "expand")},
     tried ? `best of ${whole(tried)}${missing ? `, ${whole(missing)} not run` : ""}` : counted(missing, "setting"));
-  const name = [breakable(tool), " ", h("span.version", {}, best.version), h("small", {}, breakable(best.setting), " ", toggle)];
+  const name = [breakable(tool), best.version && [" ", h("span.version", {}, best.version)], h("small", {}, breakable(best.setting), " ", toggle)];
   const rest = others.length - shown;
   return h("tbody", {},
     resultRow(best, name, columns),
@@ -216,11 +223,11 @@ followFilters((container, choice, choose) => {
     .flatMap((result) => [result.fmax, result.value("fmax", "ci_high"), result.value("fmax_ceiling")]);
   const table = {
     ...choice,
-    costs: experiment.costs.some((cost) => cost.source) ? SHOWN_COSTS : [],
+    hasCosts: experiment.costs.some((cost) => cost.source),
     axisEnd: Math.ceil(10 * ends.reduce((a, b) => Math.max(a, b), 0.1)) / 10,
     expand: choose.several("expand", "Tool to expand", experiment.tools),
     expandAll: choose.several("expand_all", "Tool to expand", experiment.tools),
   };
   container.replaceChildren(priceNotice(experiment, prices) ?? "", ...views.map((view) => boardCard(view, table)));
-  if (!table.costs.length) container.append(h("p.caption", {}, "This study records no compute costs."));
+  if (!table.hasCosts) container.append(h("p.caption", {}, "This study records no compute costs."));
 });
