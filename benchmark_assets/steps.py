@@ -9,9 +9,9 @@ from benchmark_assets.tracks.registry import TRACKS
 
 STEPS = [
     *sources.STEPS,
-    *baselines.STEPS,
+    baselines.step([track.search_space() for track in TRACKS if track.search_space]),
     *(step for track in TRACKS for step in track.steps()),
-    *costs.STEPS,
+    *costs.steps([track.workload() for track in TRACKS if track.workload]),
     catalog.STEP,
     *report.STEPS,
     provenance.STEP,

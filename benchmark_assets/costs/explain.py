@@ -12,7 +12,9 @@ from benchmark_assets.explain.question import Explainer, Question
 from benchmark_assets.store.snapshot import Snapshot, rows_equal_to
 from benchmark_assets.text_table import shown
 
-_KEY = ("tool", "setting", "stage")
+_KEY = ("track", "tool", "setting", "stage")
+# What format 1, in which only the protein track had costs, leaves unsaid.
+_FORMAT_1 = {"track": "proteins", "is_on_decoy": False}
 _EXECUTION = ("name", "relative", "cpus", "gpus", "realtime_s", "peak_rss_bytes", "file", "line")
 _MEASURED = {
     "n_tasks": "the executions that count",
@@ -26,22 +28,22 @@ _MEASURED = {
 
 
 def explainer(snapshot: Snapshot) -> Explainer:
-    return Explainer(
-        [name for name, kind in snapshot.manifest("compute").columns.items() if kind != "string"], explain_cost
-    )
+    metrics = [name for name, kind in snapshot.manifest("compute").columns.items() if kind != "string"]
+    return Explainer(metrics, explain_cost, options=("setting", "stage", "track"))
 
 
 def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
-    costs = snapshot.published_table("compute").to_pylist()
+    costs = _completed(snapshot.published_table("compute")).to_pylist()
     searches = any((row["tool"], row["stage"]) == (question.tool, "search") for row in costs)
     stage = question.stage or ("search" if searches else None)
-    published = choose(costs, {"tool": question.tool, "stage": stage, "setting": question.setting})
+    wanted = {"tool": question.tool, "track": question.track, "stage": stage, "setting": question.setting}
+    published = choose(costs, wanted)
     key = {name: published[name] for name in _KEY}
-    bases = rows_equal_to(snapshot.table("cost_bases"), key)
-    executions = rows_equal_to(_executions(snapshot), key)
+    bases = rows_equal_to(_completed(snapshot.table("cost_bases")), key)
+    executions = rows_equal_to(_completed(_executions(snapshot)), key)
     with duckdb.connect(config=dict(OFFLINE)) as db:
         (cost,) = run_model(db, "compute", {"executions": executions, "cost_bases": bases}).to_pylist()
-    rows = executions.to_pylist()
+    rows = [row for row in executions.to_pylist() if not row["is_on_decoy"]]
     counted, wasted = ([row for row in rows if row["is_counted"] is side] for side in (True, False))
     sections = [
         Section("executions", f"The {len(counted):,} executions that count, dearest first", _listing(counted)),
@@ -56,6 +58,13 @@ def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
         published["note"],
         **lineage(snapshot, snapshot.shards("compute")),
     )
+
+
+def _completed(table: pa.Table) -> pa.Table:
+    for name, value in _FORMAT_1.items():
+        if name not in table.column_names:
+            table = table.append_column(name, pa.repeat(value, len(table)))
+    return table
 
 
 def _executions(snapshot: Snapshot) -> pa.Table:
@@ -73,15 +82,16 @@ def _listing(executions: Sequence[Row], *columns: str) -> list[Row]:
 
 def _formula(metric: str, cost: Row, basis: Row, counted: Sequence[Row], wasted: Sequence[Row]) -> Iterator[str]:
     if metric == "cost_usd_est":
+        per, words = ("_per_1000_queries", " per 1,000 queries") if basis["n_study_queries"] is not None else ("", "")
         rates = [
-            (f"{unit}_hours_per_1000_queries", basis[f"usd_per_{unit}_hour"])
+            (f"{unit}_hours{per}", basis[f"usd_per_{unit}_hour"])
             for unit in ("core", "gpu")
-            if unit == "core" or cost["gpu_hours_per_1000_queries"] is not None
+            if unit == "core" or cost[f"gpu_hours{per}"] is not None
         ]
         for rate, _ in rates:
             yield from _formula(rate, cost, basis, counted, wasted)
         terms = " + ".join(f"{shown(cost[rate])} x ${price:g}" for rate, price in rates)
-        yield f"cost_usd_est = hours per 1,000 queries x price = {terms} = {shown(cost[metric])}"
+        yield f"cost_usd_est = hours{words} x price = {terms} = {shown(cost[metric])}"
     elif (hours := metric.removesuffix("_per_1000_queries")) != metric:
         yield from _formula(hours, cost, basis, counted, wasted)
         stated = [basis["reported_n_queries"]] if cost["source"] == "reported" else [r["n_queries"] for r in counted]

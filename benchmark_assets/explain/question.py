@@ -23,6 +23,7 @@ class Question:
     protein: str | None = None
     family: str | None = None
     level: str | None = None
+    track: str | None = None
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class TaskRule(Section):
     setting: Name | None = None
     relative: Name | None = None
     stage: Stage | None = None
+    track: Name | None = None  # Needed for a tool that is in several.
     gpus: Amount | None = None
     n_queries: Count | None = None
 
@@ -48,6 +49,7 @@ class ReportedCost(Section):
     tool: Name
     setting: Name | None = None
     stage: Stage = "search"
+    track: Name | None = None
     core_hours: Amount | None = None
     gpu_hours: Amount | None = None
     wall_s: Amount | None = None

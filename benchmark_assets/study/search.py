@@ -1,6 +1,6 @@
 """One entry of a study's `searches`."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
@@ -37,8 +37,7 @@ def _baseline(name: Any) -> Any:
 
 Words = list[Annotated[str, BeforeValidator(_word)]]
 Run = Annotated[
-    Annotated[Literal[tuple(BASELINE_FORMATS)], BeforeValidator(_baseline), Tag("")]  # type: ignore[valid-type]
-    | Annotated[Words, Field(min_length=1), Tag(" ")],
+    Annotated[str, BeforeValidator(_baseline), Tag("")] | Annotated[Words, Field(min_length=1), Tag(" ")],
     Discriminator(lambda value: " " if isinstance(value, list) else ""),
 ]
 
@@ -140,4 +139,4 @@ class Search(Layout):
     def layout(self) -> Layout:
         """A search that the platform ran is complete."""
         given = self.model_dump(include=set(Layout.model_fields))
-        return Layout(**given | {"complete": self.complete or bool(self.run)})
+        return Layout.model_validate(given | {"complete": self.complete or bool(self.run)})

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from benchmark_assets.study.model import Study
 
 if TYPE_CHECKING:
+    from benchmark_assets.costs.workload import Workload
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from benchmark_assets.pages.experiment import Experiment
     from benchmark_assets.pages.page import Pages
     from benchmark_assets.paper.parts import Paper, Selection
+    from benchmark_assets.searches.space import SearchSpace
     from benchmark_assets.store.snapshot import Snapshot
 
 
@@ -28,3 +30,5 @@ class Track:
     pages: Callable[[], "Pages"]
     paper: Callable[["Experiment", "Selection"], "Paper"] | None = None  # For the export.
     comparers: Callable[["Snapshot"], Iterable["Comparer"]] = lambda snapshot: ()  # For `versus`.
+    search_space: Callable[[], "SearchSpace"] | None = None  # For baselines and the user's commands.
+    workload: Callable[[], "Workload"] | None = None  # For costs.

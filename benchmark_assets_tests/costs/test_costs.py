@@ -1,10 +1,8 @@
-from dataclasses import replace
 
 import duckdb
 import pyarrow as pa
 import pytest
 
-from benchmark_assets.engine.materialize import materialize
 from benchmark_assets.engine.sql import run_model
 from benchmark_assets.errors import CheckError, UsageError
 from benchmark_assets_tests.building import build
@@ -168,5 +166,5 @@ def test_doubtful_repeats_are_reported(costs):
 def test_blocking_checks_can_fail(costs, asset, check, change):
     built = costs({"t.txt": trace(ONE_HOUR)})
     wrong = pa.Table.from_pylist([row | change for row in built.rows(asset)], built.table(asset).schema)
-    with built.run.store.locked(), pytest.raises(CheckError, match=check):
-        materialize(built.run, replace(built.run.graph.steps[asset], build=lambda work: wrong), force=True)
+    with pytest.raises(CheckError, match=check):
+        built.rebuild_with(asset, lambda work: work.write(built.run.graph.schemas[asset], wrong))

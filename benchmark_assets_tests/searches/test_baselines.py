@@ -180,7 +180,7 @@ def test_the_output_format_cannot_be_set():
 
 
 def timed(code):
-    command = [sys.executable, "-I", "-S", stopwatch.__file__, sys.executable, "-I", "-S", "-c", code]
+    command = [sys.executable, "-P", stopwatch.__file__, "", sys.executable, "-I", "-S", "-c", code]
     return subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1, start_new_session=True)
 
 

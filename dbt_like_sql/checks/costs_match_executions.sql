@@ -1,14 +1,15 @@
 -- The costs that are not reported, and whose tasks or core-hours are not those of their counted executions.
 with counted as (
     select
+        track,
         tool,
         setting,
         stage,
         count(*) as n_tasks,
         if(count(cpus * realtime_s) = count(*), sum(cpus * realtime_s / 3600), null) as core_hours
     from executions
-    where is_counted and tool is not null
-    group by tool, setting, stage
+    where is_counted and tool is not null and not is_on_decoy
+    group by track, tool, setting, stage
 )
 
 select
@@ -19,7 +20,7 @@ select
 from compute
 full join counted
     on compute.tool = counted.tool and compute.setting is not distinct from counted.setting
-        and compute.stage = counted.stage
+        and compute.stage = counted.stage and compute.track = counted.track
 where compute.source is distinct from 'reported'
     and (
         coalesce(compute.n_tasks, 0) != coalesce(counted.n_tasks, 0)

@@ -1,6 +1,7 @@
--- One row per tool, setting and stage that has executions: their sums, in an order that fixes the last digit.
+-- One row per track, tool, setting and stage that has executions: their sums, in an order that fixes the last digit.
 with timed as (
     select
+        executions.track,
         executions.tool,
         executions.setting,
         executions.stage,
@@ -20,11 +21,13 @@ with timed as (
     from executions
     inner join cost_bases
         on executions.tool = cost_bases.tool and executions.setting is not distinct from cost_bases.setting
-            and executions.stage = cost_bases.stage
+            and executions.stage = cost_bases.stage and executions.track = cost_bases.track
+    where not executions.is_on_decoy
 ),
 
 counted as (
     select
+        track,
         tool,
         setting,
         stage,
@@ -43,11 +46,12 @@ counted as (
         string_agg(distinct hardware, '; ' order by hardware) as hardware
     from timed
     where is_counted
-    group by tool, setting, stage
+    group by track, tool, setting, stage
 ),
 
 spent as (
     select
+        track,
         tool,
         setting,
         stage,
@@ -57,10 +61,11 @@ spent as (
         count_if(not is_counted and realtime_s is not null and cpus is null) as n_wasted_without_cpus,
         sum(if(is_counted, null, core_s) order by core_s) / 3600 as wasted_core_hours
     from timed
-    group by tool, setting, stage
+    group by track, tool, setting, stage
 )
 
 select
+    spent.track,
     spent.tool,
     spent.setting,
     spent.stage,
@@ -90,4 +95,5 @@ select
     end as wasted_core_hours
 from spent
 left join counted
-    on spent.tool = counted.tool and spent.setting is not distinct from counted.setting and spent.stage = counted.stage
+    on spent.tool = counted.tool and spent.setting is not distinct from counted.setting
+        and spent.stage = counted.stage and spent.track = counted.track

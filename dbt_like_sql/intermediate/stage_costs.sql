@@ -1,8 +1,8 @@
--- One row per tool, setting and stage: its measured figures or, where those give no core-hours, its reported ones.
+-- One row per track, tool, setting and stage: its measured figures or, without core-hours, its reported ones.
 with paired as (
     select
         bases.*,
-        measured.* exclude (tool, setting, stage),  -- noqa: RF02
+        measured.* exclude (track, tool, setting, stage),  -- noqa: RF02
         case
             when bases.is_reported and measured.core_hours is null then 'reported'
             when measured.tool is not null then 'measured'
@@ -12,11 +12,12 @@ with paired as (
     from cost_bases as bases
     left join measured_costs as measured
         on bases.tool = measured.tool and bases.setting is not distinct from measured.setting
-            and bases.stage = measured.stage
+            and bases.stage = measured.stage and bases.track = measured.track
 )
 
 select
     experiment,
+    track,
     tool,
     setting,
     stage,
@@ -24,6 +25,7 @@ select
     n_scored_relatives,
     usd_per_core_hour,
     usd_per_gpu_hour,
+    n_study_queries is not null as has_queries,
     if(source = 'reported', null, n_tasks) as n_tasks,
     if(source = 'reported', coalesce(reported_n_relatives, 0), n_relatives) as n_named_relatives,
     if(source = 'reported', reported_wall_s, wall_s) as wall_s,

@@ -1,11 +1,6 @@
 """Running one search or database build, unless its output is already kept."""
 
-import json
-import platform
-import re
 import shlex
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,38 +8,48 @@ from pathlib import Path
 import pyarrow as pa
 from filelock import FileLock
 
+from benchmark_assets.engine.step import Check
+from benchmark_assets.engine.task import Params, Selection
 from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import BenchmarkError, listed
 from benchmark_assets.formats.text.lines import read_chunks
-from benchmark_assets.searches.baselines import kept, stopwatch
-from benchmark_assets.searches.baselines.kept import Invocation, Measurement, Record
+from benchmark_assets.searches.baselines import kept
+from benchmark_assets.searches.baselines.command import Command, run_command
+from benchmark_assets.searches.baselines.command import hits_name as command_hits
+from benchmark_assets.searches.baselines.kept import Invocation, Record
+from benchmark_assets.searches.baselines.measuring import measure
 from benchmark_assets.searches.baselines.programs import DATABASE, HMMS, PROGRAMS, QUERIES, TARGETS, as_process
-from benchmark_assets.searches.baselines.tables import BaselineRuns
-from benchmark_assets.store.records import Facts, describe
-from benchmark_assets.tracks.proteins.reference.tables import Proteins
+from benchmark_assets.searches.baselines.tables import BaselineRuns, OutputFacts
+from benchmark_assets.searches.fasta import write_fasta
+from benchmark_assets.store.records import describe
 
-LOG = "program.log"
-LOG_LINES_SHOWN = 4
-
-
-class BaselineFacts(Facts, frozen=True):
-    version: str
-    hits: str | None = None
-    sha256: str | None = None
+FILES_UNCHANGED = Check(
+    "commands_keep_their_files", "No file that a command depends on changed while it ran.", is_blocking=False
+)
 
 
-def build(work: Work) -> pa.Table:
-    search = work.params["search"]
-    record = _ensure(work, search, _lay_out_search, "hits.*") if search else _ensure_database(work)
-    invocation = record.invocation
-    folder = invocation.folder(work.store).relative_to(work.store.out)
-    work.note(BaselineFacts(version=invocation.version))
+class RunParams(Params, frozen=True):
+    """The task uses the queries, and then the targets."""
+
+    search: Invocation | None
+    database: Invocation | None
+    command: Command | None  # For the user's own.
+    attempt: str
+
+
+def build(work: Work[RunParams]) -> pa.Table:
+    search = work.params.search
+    invocation = search or work.params.database
+    assert invocation
+    record = _ensure(work, invocation, _run_own if work.params.command else _search if search else _build_database)
+    folder = record.invocation.folder(work.store).relative_to(work.store.out)
+    version = invocation.version or None
     if search:
-        hits = PROGRAMS[invocation.program].hits
-        work.note(BaselineFacts(version=invocation.version, hits=str(folder / hits), sha256=record.checksums[hits]))
+        ((hits, sha256),) = record.checksums.items()
+        work.note(OutputFacts(hits=str(folder / hits), sha256=sha256, version=version))
     row = {
         "stage": "search" if search else "build",
-        "version": invocation.version,
+        "version": version,
         "command": shlex.join(invocation.command),
         "cpus": invocation.cpus,
         "file": str(folder / kept.RECORD),
@@ -52,79 +57,80 @@ def build(work: Work) -> pa.Table:
     return BaselineRuns.from_rows([row | record.measurement.model_dump()])
 
 
-def _ensure_database(work: Work) -> Record:
-    return _ensure(work, work.params["database"], _write_targets, f"{DATABASE}*")
+Execute = Callable[[Work[RunParams], Invocation, Path], Record]
 
 
-def _ensure(work: Work, invocation: Invocation, lay_out: Callable[[Work, Path], None], made: str) -> Record:
+def _ensure(work: Work[RunParams], invocation: Invocation, execute: Execute) -> Record:
     store = work.store
     # The settings of one tool share a database, and run at the same time.
     with FileLock(store.scratch / f"{invocation.folder(store).name}.lock"):
         if record := kept.find(store, invocation):
             return record
-        if (version := PROGRAMS[invocation.program].version()) != invocation.version:
-            raise BenchmarkError(
-                f"This worker has {invocation.program} {version}, but the run was planned with {invocation.version}. "
-                "Install one version on all machines, and run again."
-            )
-        with tempfile.TemporaryDirectory(dir=store.scratch) as name:
-            lay_out(work, folder := Path(name))
-            measurement = _measure(work, invocation, folder)
-            if not (outputs := sorted(folder.glob(made))):
-                raise _failure(work, invocation, folder, "wrote no output")
-            return kept.keep(store, invocation, measurement, work.params["attempt"], outputs)
+        with tempfile.TemporaryDirectory(dir=store.scratch) as scratch:
+            return execute(work, invocation, Path(scratch))
 
 
-def _lay_out_search(work: Work, folder: Path) -> None:
-    _write_fasta(work, None, folder / QUERIES)
-    if not (database := work.params["database"]):
-        _write_targets(work, folder)
-        return
-    for name in _ensure_database(work).checksums:
-        (folder / name).symlink_to(database.folder(work.store) / name)
+def _run_own(work: Work[RunParams], invocation: Invocation, scratch: Path) -> Record:
+    command, (queries, targets) = work.params.command, work.tasks[0].uses
+    assert command
+    _write_sequences(work, queries, scratch / QUERIES)
+    _write_sequences(work, targets, scratch / TARGETS)
+    measurement = run_command(_name(work), command, invocation.command, scratch)
+    if changed := command.changed_files():
+        detail = (
+            f"file(s) changed while {_name(work)} ran, so the next run repeats it: {listed(changed)}. "
+            "If the command writes such a file, join the name to its option, as in --log=FILE"
+        )
+        work.warn(FILES_UNCHANGED, len(changed), detail)
+        # Nobody knows which content it read, so its output must not be found again.
+        invocation = invocation.model_copy(update={"inputs": [work.params.attempt, *invocation.inputs]})
+    hits = scratch / command_hits(invocation.command)
+    return kept.keep(work.store, invocation, measurement, work.params.attempt, [hits])
 
 
-def _write_targets(work: Work, folder: Path) -> None:
+def _search(work: Work[RunParams], invocation: Invocation, scratch: Path) -> Record:
+    _write_sequences(work, work.tasks[0].uses[0], scratch / QUERIES)
+    if database := work.params.database:
+        for name in _ensure(work, database, _build_database).checksums:
+            (scratch / name).symlink_to(database.folder(work.store) / name)
+    else:
+        _write_targets(work, scratch)
+    return _run_baseline(work, invocation, scratch, PROGRAMS[invocation.program].hits)
+
+
+def _build_database(work: Work[RunParams], invocation: Invocation, scratch: Path) -> Record:
+    _write_targets(work, scratch)
+    return _run_baseline(work, invocation, scratch, f"{DATABASE}*")
+
+
+def _run_baseline(work: Work[RunParams], invocation: Invocation, scratch: Path, made: str) -> Record:
+    if (version := PROGRAMS[invocation.program].version()) != invocation.version:
+        raise BenchmarkError(
+            f"This worker has {invocation.program} {version}, but the run was planned with {invocation.version}. "
+            "Install one version on all machines, and run again."
+        )
+    ending = measure(as_process(invocation.command), scratch, scratch / "log")
+    if ending.measurement and (outputs := sorted(scratch.glob(made))):
+        return kept.keep(work.store, invocation, ending.measurement, work.params.attempt, outputs)
+    suspect = f"`settings` and `hmms` ({listed(file.name for file in work.files)})" if work.files else "`settings`"
+    raise BenchmarkError(
+        f"The baseline {_name(work)} {ending.failure or 'wrote no output'}: {shlex.join(invocation.command)}"
+        f"{ending.last_lines}\nCheck its {suspect} in the study. Earlier results and finished searches are kept."
+    )
+
+
+def _write_targets(work: Work[RunParams], scratch: Path) -> None:
     if not work.files:
-        _write_fasta(work, work.labels["relative"], folder / TARGETS)
+        _write_sequences(work, work.tasks[0].uses[1], scratch / TARGETS)
         return
-    with (folder / HMMS).open("wb") as library:
+    with (scratch / HMMS).open("wb") as library:
         for file in work.files:
             library.writelines(read_chunks(file.path))
 
 
-def _write_fasta(work: Work, relative: str | None, file: Path) -> None:
-    proteins = work.table(Proteins, ["protein", "sequence"], relative=relative).to_pylist()
-    file.write_text("".join(">{protein}\n{sequence}\n".format_map(row) for row in proteins), "utf-8")
+def _write_sequences(work: Work[RunParams], proteins: Selection, file: Path) -> None:
+    write_fasta(file, work.store.read(proteins.shards, proteins.schema.arrow_schema(), ["protein", "sequence"]))
 
 
-def _measure(work: Work, invocation: Invocation, folder: Path) -> Measurement:
-    timed = [sys.executable, "-I", "-S", stopwatch.__file__, *as_process(invocation.command)]
-    with (
-        (folder / LOG).open("wb") as log,
-        subprocess.Popen(
-            timed, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, start_new_session=True
-        ) as process,
-    ):
-        assert process.stdout
-        answer = json.loads(process.stdout.read() or "{}")
-        process.wait()
-    if status := answer.pop("status", process.returncode):
-        outcome = f"failed with status {status}" if status > 0 else "was killed, perhaps for lack of memory"
-        raise _failure(work, invocation, folder, outcome)
-    return Measurement(**answer, hardware=_processor())
-
-
-def _failure(work: Work, invocation: Invocation, folder: Path, outcome: str) -> BenchmarkError:
-    last_lines = (folder / LOG).read_text("utf-8", "replace").strip().splitlines()[-LOG_LINES_SHOWN:]
-    suspect = f"`settings` and `hmms` ({listed(file.name for file in work.files)})" if work.files else "`settings`"
-    return BenchmarkError(
-        "\n  ".join([f"The baseline {describe(work.labels)} {outcome}: {shlex.join(invocation.command)}", *last_lines])
-        + f"\nCheck its {suspect} in the study. Earlier results and finished searches are kept."
-    )
-
-
-def _processor() -> str:
-    cpuinfo = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.+)", cpuinfo.read_text()) if cpuinfo.exists() else None
-    return model[1] if model else f"{platform.system()} {platform.machine()}"
+def _name(work: Work[RunParams]) -> str:
+    return describe({name: label for name, label in work.labels.items() if name != "track"})

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from benchmark_assets.tracks.track import Track
 
 if TYPE_CHECKING:
+    from benchmark_assets.costs.workload import Workload
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
@@ -44,6 +45,18 @@ def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
     return comparers(snapshot)
 
 
+def _workload() -> "Workload":
+    from benchmark_assets.tracks.clusters.workload import WORKLOAD
+
+    return WORKLOAD
+
+
 TRACK = Track(
-    lambda study: study.clusters is not None, _steps, _explainers, _leaderboards, _pages, comparers=_comparers
+    lambda study: study.clusters is not None,
+    _steps,
+    _explainers,
+    _leaderboards,
+    _pages,
+    comparers=_comparers,
+    workload=_workload,
 )

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from benchmark_assets.tracks.track import Track
 
 if TYPE_CHECKING:
+    from benchmark_assets.costs.workload import Workload
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
     from benchmark_assets.pages.page import Pages
+    from benchmark_assets.searches.space import SearchSpace
     from benchmark_assets.store.snapshot import Snapshot
 
 
@@ -37,4 +39,24 @@ def _pages() -> "Pages":
     return PAGES
 
 
-TRACK = Track(lambda study: study.has_domains, _steps, _explainers, _leaderboards, _pages)
+def _search_space() -> "SearchSpace":
+    from benchmark_assets.tracks.proteins.searching import SPACE
+
+    return SPACE
+
+
+def _workload() -> "Workload":
+    from benchmark_assets.tracks.proteins.searching import WORKLOAD
+
+    return WORKLOAD
+
+
+TRACK = Track(
+    lambda study: study.has_domains,
+    _steps,
+    _explainers,
+    _leaderboards,
+    _pages,
+    search_space=_search_space,
+    workload=_workload,
+)

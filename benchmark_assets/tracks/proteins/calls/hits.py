@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -19,13 +18,13 @@ from benchmark_assets.formats.hits.reading import is_lower_better, read_hits
 from benchmark_assets.formats.text.lines import COMPRESSIONS
 from benchmark_assets.formats.text.tables import PARQUET_SUFFIXES
 from benchmark_assets.inputs.tables import SearchFiles
-from benchmark_assets.searches.baselines.outputs import baseline_files
 from benchmark_assets.searches.baselines.tables import BaselineRuns
-from benchmark_assets.searches.grouping import group_searches
+from benchmark_assets.searches.finding import find_searches
 from benchmark_assets.searches.protein_index import UNKNOWN, ProteinIndex
 from benchmark_assets.store.records import Facts, InputFile, describe
 from benchmark_assets.tracks.proteins.calls.tables import Hits
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Proteins
+from benchmark_assets.tracks.proteins.searching import SPACE
 
 # Later steps hold one part of a search in memory at a time. All hits of a query are in the same part.
 PART_BYTES = 16_000_000
@@ -48,20 +47,18 @@ class Loose(Facts, frozen=True, extra="allow"):
 
 
 def plan(planner: Planner) -> Iterator[Task]:
-    files = planner.files(SearchFiles, role="hits") + baseline_files(planner)
-    versions = {shard.labels["tool"]: shard.facts["version"] for shard in planner.select(BaselineRuns)}
-    for search in group_searches(planner.study, files):
+    for search in find_searches(planner, SPACE):
         entry = search.entry
         uses = [planner.select(Proteins, relative=side) for side in dict.fromkeys([None, search.labels["relative"]])]
         yield Task(
             search.labels,
             [*uses, planner.select(Annotations)] if entry.is_direct else uses,
-            # Without the entry's position, which changes whenever a search is added above it.
-            [replace(file, labels={}) for file in search.files],
+            search.files,
             {"layout": entry.layout, "chunks": entry.chunks},
+            refused=search.refusal,
             facts=Loose(
                 format=entry.format,
-                version=versions[entry.tool] if entry.run else entry.version,
+                version=search.version,
                 dedup=entry.dedup,
                 lower_is_better=is_lower_better(entry.layout),
             ),

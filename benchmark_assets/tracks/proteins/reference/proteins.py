@@ -15,6 +15,7 @@ from benchmark_assets.formats.names import accession
 from benchmark_assets.formats.text.name_lists import read_names
 from benchmark_assets.formats.text.tables import plain
 from benchmark_assets.inputs.tables import FastaFiles
+from benchmark_assets.searches.fasta import publish_fasta
 from benchmark_assets.store.records import InputFile
 from benchmark_assets.tracks.proteins.reference.tables import Proteins, Sequences, TruthRows
 
@@ -35,11 +36,17 @@ def plan(planner: Planner) -> Iterator[Task[Draw]]:
         planner.files(FastaFiles, role="accessions"),
         Draw(sample=queries.sample, seed=queries.seed),
     )
-    for relative in planner.study.relatives:
+    for relative in planner.study.relatives_and_decoys:
         yield Task({"relative": relative}, [planner.select(Sequences, relative=relative)], params=Draw())
 
 
 def build(work: Work[Draw]) -> pa.Table:
+    proteins = _chosen(work)
+    publish_fasta(work, work.labels["relative"] or "queries", proteins)
+    return proteins
+
+
+def _chosen(work: Work[Draw]) -> pa.Table:
     proteins = work.table(Sequences)
     if not (work.files or work.params.sample):
         return proteins
