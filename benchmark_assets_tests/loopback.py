@@ -1,5 +1,6 @@
 """A file server on 127.0.0.1 that can misbehave."""
 
+import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,6 +15,10 @@ class Server(ThreadingHTTPServer):
         self.faults = []  # One for each coming GET: a status, "cut", or "cut without length".
         self.modified = "Mon, 01 Jan 2024 00:00:00 GMT"
         self.is_down = False
+        self.headers = {}
+        self.most_bytes = None  # Each connection is dropped after these.
+        self.resumes = self.answers_head = True
+        self.starts = []  # The first byte of each GET that was answered.
 
     def offer(self, path, content):
         self.files[path] = content.encode() if isinstance(content, str) else content
@@ -34,14 +39,28 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(fault, int) or self.path not in server.files:
             self.send_error(fault or 404)
             return
-        content = server.files[self.path]
-        self.send_response(200)
-        self.send_header("Last-Modified", server.modified)
+        if self.command == "HEAD" and not server.answers_head:
+            self.send_error(405)
+            return
+        whole = server.files[self.path]
+        asked = server.resumes and re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", ""))
+        start, end = (int(asked[1]), int(asked[2] or len(whole) - 1)) if asked else (0, len(whole) - 1)
+        if asked and start >= len(whole):
+            self.send_error(416)
+            return
+        content = whole[start : end + 1]
+        self.send_response(206 if asked else 200)
+        headers = {"Last-Modified": server.modified, **server.headers}
+        if asked:
+            headers["Content-Range"] = f"bytes {start}-{end}/{len(whole)}"
         if fault != "cut without length":
-            self.send_header("Content-Length", str(len(content)))
+            headers["Content-Length"] = str(len(content))
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(content[: len(content) // 2] if fault else content)
+            server.starts.append(start)
+            self.wfile.write(content[: len(content) // 2 if fault else server.most_bytes])
 
     do_GET = do_HEAD = answer  # noqa: N815
 

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from pydantic import ByteSize, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from benchmark_assets.errors import InputError, near_match
-from benchmark_assets.inputs.transfer import Offer, ask, download
+from benchmark_assets.errors import BenchmarkError, InputError, near_match
+from benchmark_assets.inputs.resuming import Download, check, readable
+from benchmark_assets.inputs.transfer import Offer, TransferError, ask
 from benchmark_assets.store.atomic import write_atomically
 from benchmark_assets.store.checksums import sha256_of, signature_of
 from benchmark_assets.store.records import digest
@@ -20,6 +21,8 @@ from benchmark_assets.study.section import Remote
 
 # A machine with no route out should not wait for a timeout on every run.
 QUIET_AFTER_SILENCE_S = 3600
+LOOK_TIMEOUT_S = 3
+ASKING_THREADS = 8
 RECORD = "download.json"
 
 log = logging.getLogger(__name__)
@@ -36,6 +39,10 @@ class _Record:
 
 
 _RECORD_JSON = TypeAdapter(_Record)
+
+
+class _NoSuchMemberError(InputError):
+    """The study is at fault, and the archive is sound."""
 
 
 def cached_path(remote: Remote, folder: Path) -> Path:
@@ -59,20 +66,27 @@ def fetch(remote: Remote, folder: Path, others: Iterable[Remote] = ()) -> Path:
 
 
 def announce(remotes: Iterable[Remote], folder: Path) -> None:
-    """States the size of everything that has yet to be downloaded."""
+    """Checks the address, and states the size, of everything that has yet to be downloaded."""
     urls = sorted({r.url for r in remotes if not (cached_path(r, folder).exists() or _is_downloaded(r.url, folder))})
     if not urls:
         return
-    sizes = [offer.size if offer else None for offer in _offers(urls)]
-    total = f"{'at least ' * (not all(sizes))}{_readable(sum(size or 0 for size in sizes))}"
-    listing = "".join(f"\n  {_readable(size):>12}  {url}" for url, size in zip(urls, sizes, strict=True))
-    log.info("To download into %s: %s%s", folder, total if any(sizes) else _readable(None), listing)
+    with ThreadPoolExecutor(ASKING_THREADS) as threads:
+        answers = [threads.submit(check, url) for url in urls]
+    if refusals := [error for answer in answers if isinstance(error := answer.exception(), InputError)]:
+        reasons = "".join(f"\n  {refusal}" for refusal in refusals)
+        raise BenchmarkError(f"Nothing was downloaded, since {len(refusals)} of {len(urls)} addresses failed:{reasons}")
+    sizes = [answer.result().size for answer in answers]
+    total = f"{'at least ' * (not all(sizes))}{readable(sum(size or 0 for size in sizes))}"
+    listing = "".join(f"\n  {readable(size):>12}  {url}" for url, size in zip(urls, sizes, strict=True))
+    log.info("To download into %s: %s%s", folder, total if any(sizes) else readable(None), listing)
 
 
 def look_again(remotes: Iterable[Remote], folder: Path) -> None:
     """Asks the servers of unpinned sources what they offer now, which `changes` then reports."""
     copies = [c for c in _unpinned(remotes, folder) if abs(time.time() - c.record.silent_at) > QUIET_AFTER_SILENCE_S]
-    for copy, offer in zip(copies, _offers([copy.record.url for copy in copies]), strict=True):
+    with ThreadPoolExecutor(ASKING_THREADS) as threads:
+        offers = list(threads.map(_look, (copy.record.url for copy in copies)))
+    for copy, offer in zip(copies, offers, strict=True):
         if offer != copy.record.latest_offer:
             copy.record.latest_offer = offer or copy.record.latest_offer
             copy.record.silent_at = 0 if offer else time.time()
@@ -106,8 +120,7 @@ class _Copy:
 
     @property
     def is_outdated(self) -> bool:
-        then, now = self.record.offer, self.record.latest_offer
-        return any(old and new and old != new for old, new in ((then.size, now.size), (then.version, now.version)))
+        return self.record.offer.contradicts(self.record.latest_offer)
 
     @property
     def change(self) -> str:
@@ -122,6 +135,13 @@ class _Copy:
     def is_as_pinned(self, remote: Remote) -> bool:
         """A pin may be the archive's checksum or the member's: either settles what is read."""
         return remote.sha256 in (None, self.sha256, self.record.checksums[_name(remote.url, remote.member)])
+
+    def require_as_pinned(self, remote: Remote) -> None:
+        if not self.is_as_pinned(remote):
+            inside = f" (that of {remote.member} is {self.record.checksums[_name(remote.url, remote.member)]})"
+            cause = f"its SHA-256 checksum is {self.sha256}{inside * bool(remote.member)}, not {remote.sha256}"
+            remedy = "If the publisher has replaced the file and you want it, correct `sha256`"
+            raise InputError(remote.url, cause, remedy)
 
     def complete(self, remotes: Collection[Remote], draft: Path) -> bool:
         """Takes further members from the archive that is already here, if it is the one that is asked for."""
@@ -158,7 +178,7 @@ class _Copy:
             raise
         for member in sorted(missing.values()):
             cause = f"the archive has no file {member!r}{near_match(member, present)}"
-            raise InputError(url, cause, "Give the `member` as `tar -tf` lists it")
+            raise _NoSuchMemberError(url, cause, "Give the `member` as `tar -tf` lists it")
         return names
 
     def keep(self, names: Iterable[str], draft: Path) -> None:
@@ -184,23 +204,22 @@ class _Copy:
 
 def _download(remotes: Collection[Remote], url: str, folder: Path, draft: Path) -> None:
     """Nothing in the cache is touched until the download and all its members have passed."""
-    members = {remote.member for remote in remotes if remote.member}
-    name, offer = _name(url), ask(url) or Offer()
+    name, offer = _name(url), check(url)
+    download = Download(url, folder / f".{_home(url, folder).name}.partial")
+    file = download.finish(offer, name)
+    copy = _Copy(_home(url, folder), _Record(url, offer, offer, checksums={name: sha256_of(file)}))
+    try:
+        names = copy.extract({remote.member for remote in remotes if remote.member}, draft, file)
+        for remote in remotes:
+            copy.require_as_pinned(remote)
+    except InputError as refusal:
+        if not isinstance(refusal, _NoSuchMemberError):
+            download.discard()
+        raise
     (draft / name).parent.mkdir(parents=True)
-    log.info("Downloading %s (%s)", url, _readable(offer.size))
-    download(url, draft / name)
-    size = (draft / name).stat().st_size
-    if offer.size and size < offer.size:
-        raise InputError(url, f"the download was cut off at {size:,} of {offer.size:,} bytes", "Run again")
-    offer = Offer(size, offer.version)
-    copy = _Copy(_home(url, folder), _Record(url, offer, offer, checksums={name: sha256_of(draft / name)}))
-    names = copy.extract(members, draft, draft / name)
-    for remote in remotes:
-        if not copy.is_as_pinned(remote):
-            inside = f" (that of {remote.member} is {copy.record.checksums[_name(url, remote.member)]})"
-            cause = f"its SHA-256 checksum is {copy.sha256}{inside * bool(remote.member)}, not {remote.sha256}"
-            raise InputError(url, cause, "If the publisher has replaced the file and you want it, correct `sha256`")
+    file.replace(draft / name)
     copy.keep([name, *names], draft)
+    download.discard()
 
 
 def _unpinned(remotes: Iterable[Remote], folder: Path) -> list[_Copy]:
@@ -208,9 +227,11 @@ def _unpinned(remotes: Iterable[Remote], folder: Path) -> list[_Copy]:
     return [copy for url in urls if (copy := _Copy.open(url, folder))]
 
 
-def _offers(urls: Iterable[str]) -> list[Offer | None]:
-    with ThreadPoolExecutor(8) as threads:
-        return list(threads.map(ask, urls))
+def _look(url: str) -> Offer | None:
+    try:
+        return ask(url, LOOK_TIMEOUT_S)
+    except (TransferError, InputError):
+        return None
 
 
 def _is_downloaded(url: str, folder: Path) -> bool:
@@ -229,7 +250,3 @@ def _name(url: str, member: str | None = None) -> str:
         return f"members/{PurePosixPath(member)}"
     name = PurePosixPath(unquote(urlsplit(url).path)).name
     return f"file/{name if name.strip('.') else 'download'}"
-
-
-def _readable(size: int | None) -> str:
-    return ByteSize(size).human_readable(decimal=True, separator=" ") if size else "size unknown"

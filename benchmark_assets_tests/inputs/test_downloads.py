@@ -1,16 +1,16 @@
+import gzip
 import hashlib
 import logging
 import shutil
 import subprocess
 import sys
 import tarfile
-from types import SimpleNamespace
 
 import pytest
 
-from benchmark_assets.errors import InputError
+from benchmark_assets.errors import BenchmarkError, InputError
 from benchmark_assets.formats.text import archives
-from benchmark_assets.inputs import downloads
+from benchmark_assets.inputs import downloads, resuming
 from benchmark_assets.inputs.downloads import fetch
 from benchmark_assets.inputs.scan import find
 from benchmark_assets.inputs.sources import named_paths
@@ -29,7 +29,8 @@ MEMBERS = {
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
+    monkeypatch.setattr(resuming, "WAITS_S", (0, 0))
+    monkeypatch.setattr(resuming, "CHECK_WAITS_S", (0,))
     with serving(monkeypatch) as server:
         yield server
 
@@ -60,7 +61,7 @@ def test_a_cached_file_is_neither_hashed_nor_needs_the_download_library(server, 
     script = (
         "import pathlib, sys; from benchmark_assets.inputs import downloads; downloads.sha256_of = None\n"
         "downloads.fetch(downloads.Remote(url=sys.argv[1]), pathlib.Path(sys.argv[2]))\n"
-        "assert not {'pooch', 'requests'} & sys.modules.keys()"
+        "assert 'requests' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script, url, tmp_path], check=True)
 
@@ -75,7 +76,7 @@ def test_a_copied_cache_is_reused_and_a_damaged_one_is_replaced(server, tmp_path
     assert fetch(remote, tmp_path / "new").read_bytes() == CONTENT
 
 
-@pytest.mark.parametrize("faults", [[503, "cut"], [429]])
+@pytest.mark.parametrize("faults", [[503, "cut"], [429], ["cut without length"], [500, 500, "cut", 500, 500]])
 def test_passing_faults_are_retried(server, tmp_path, faults):
     server.faults = list(faults)
     assert fetch(Remote(url=server.offer("/a.gz", CONTENT)), tmp_path).read_bytes() == CONTENT
@@ -84,12 +85,76 @@ def test_passing_faults_are_retried(server, tmp_path, faults):
 
 @pytest.mark.parametrize(
     ("faults", "message"),
-    [(["cut"] * 3, "cut off"), (["cut without length"], "cut off at"), ([404], "answers 404"), ([500] * 3, "failed")],
+    [([404], "answers 404"), ([500] * 3, "failed")],
 )
 def test_a_failed_download_leaves_nothing(server, tmp_path, faults, message):
     server.faults = list(faults)
     assert_refused(Remote(url=server.offer("/a.gz", CONTENT)), tmp_path, message)
     assert len(server.downloads) == len(faults)
+
+
+def test_a_download_finishes_although_every_connection_drops_after_a_fifth(server, tmp_path):
+    content = bytes(range(250)) * 20_000
+    server.most_bytes = len(content) // 5
+    assert fetch(Remote(url=server.offer("/a.bin", content), sha256=sha256(content)), tmp_path).read_bytes() == content
+    assert server.starts == list(range(0, len(content), server.most_bytes))
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.fixture
+def half_done(server, tmp_path):
+    remote = Remote(url=server.offer("/a.gz", CONTENT))
+    server.faults = ["cut", 503, 503, 503]
+    with pytest.raises(InputError, match="so far is kept. Run again"):
+        fetch(remote, tmp_path)
+    assert not downloads.cached_path(remote, tmp_path).exists()
+    server.starts.clear()
+    return remote
+
+
+@pytest.mark.parametrize("resumes", [True, False])
+def test_the_next_run_goes_on_where_the_server_can(server, tmp_path, half_done, resumes):
+    server.resumes = resumes
+    assert fetch(half_done, tmp_path).read_bytes() == CONTENT
+    assert server.starts == [len(CONTENT) // 2 * resumes]
+
+
+@pytest.mark.parametrize("new", [CONTENT[::-1], CONTENT[::-1] * 2, b"short"], ids=["date", "longer", "shorter"])
+def test_two_releases_are_never_spliced(server, tmp_path, half_done, new):
+    server.offer("/a.gz", new)
+    if len(new) == len(CONTENT):
+        server.modified = "Tue, 02 Jan 2024 00:00:00 GMT"
+    assert fetch(half_done, tmp_path).read_bytes() == new
+
+
+def test_a_server_that_always_drops_and_cannot_resume_is_given_up(server, tmp_path):
+    server.resumes, server.most_bytes = False, 20
+    with pytest.raises(InputError, match="cut off"):
+        fetch(Remote(url=server.offer("/a.gz", CONTENT)), tmp_path)
+    assert len(server.downloads) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "sent", "published"),
+    [("a.fa.gz", CONTENT, CONTENT), ("a.fa.gz", gzip.compress(CONTENT), CONTENT), ("a.fa", packed(">a\nMK\n"), b">a\nMK\n")],
+    ids=["only called encoded", "compressed again", "compressed on the way"],
+)
+def test_content_encoding_gives_the_file_as_published(server, tmp_path, name, sent, published):
+    server.headers, server.most_bytes = {"Content-Encoding": "gzip"}, 15
+    assert fetch(Remote(url=server.offer(f"/{name}", sent)), tmp_path).read_bytes() == published
+
+
+def test_a_server_need_not_answer_head(server, tmp_path):
+    server.answers_head = False
+    assert fetch(Remote(url=server.offer("/a.gz", CONTENT)), tmp_path).read_bytes() == CONTENT
+
+
+def test_a_mistyped_member_costs_no_second_download(server, tmp_path):
+    url = server.offer("/a.tar", tar(MEMBERS))
+    with pytest.raises(InputError, match=r"did you mean 'Bacteria/b\.fasta'"):
+        fetch(Remote(url=url, member="Bacteria/c.fasta"), tmp_path)
+    assert fetch(Remote(url=url, member="Bacteria/b.fasta"), tmp_path).read_text() == ">b\nML\n"
+    assert len(server.downloads) == 1
 
 
 def test_a_wrong_checksum_leaves_nothing_and_spares_an_earlier_copy(server, tmp_path):
@@ -133,7 +198,6 @@ def test_a_pin_is_of_the_archive_or_of_the_member(server, tmp_path):
         (tar({"link": {"type": tarfile.SYMTYPE, "linkname": "../x"}}), "link", "outside its folder"),
         (tar({"a/link": {"type": tarfile.LNKTYPE, "linkname": "../x"}}), "a/link", "outside its folder"),
         (tar({"../x": "x"}), "../x", "outside its folder"),
-        (tar(MEMBERS), "Bacteria/c.fasta", "did you mean 'Bacteria/b.fasta'"),
         (tar(MEMBERS)[:1024], "Eukaryota/a.fasta", "not a whole tar"),
         (tar(MEMBERS)[:515], "Eukaryota/a.fasta", "not a whole tar"),
         (tar(MEMBERS, "gz")[:-6], "Eukaryota/a.fasta", "not a whole tar"),
@@ -151,13 +215,12 @@ def test_expansion_is_limited(server, tmp_path, monkeypatch):
     assert_refused(Remote(url=url, member="zeros"), tmp_path, "expands over")
 
 
-def test_progress_is_shown_only_on_a_terminal(server, tmp_path, capsys, monkeypatch):
-    remote = Remote(url=server.offer("/a.gz", CONTENT))
-    fetch(remote, tmp_path / "piped")
-    assert "%" not in capsys.readouterr().err
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    fetch(remote, tmp_path / "terminal")
-    assert "%|" in capsys.readouterr().err
+def test_a_long_download_logs_its_progress(server, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(resuming, "PROGRESS_INTERVAL_S", -1)
+    server.most_bytes = 1000
+    with caplog.at_level(logging.INFO):
+        fetch(Remote(url=server.offer("/a", bytes(2000))), tmp_path)
+    assert "  1.0 KB of 2.0 KB" in caplog.messages
 
 
 @pytest.fixture
@@ -183,6 +246,16 @@ def test_all_sizes_are_stated_before_anything_is_fetched(server, study, caplog):
         refresh(study)
     assert f"2.5 KB  {server.address}/t.tsv" in caplog.messages[0]
     assert f"{(2500 + 2 * len(CONTENT)) / 1000:.1f} KB\n" in caplog.messages[0]
+
+
+def test_every_address_is_checked_before_any_is_fetched(server, study):
+    del server.files["/t.tsv"], server.files["/mouse.fasta.gz"]
+    with pytest.raises(BenchmarkError, match=r"(?s)2 of 3 addresses.*mouse\.fasta\.gz.* 404.*t\.tsv.* 404"):
+        refresh(study)
+    assert server.starts == []
+    server.is_down = True
+    with pytest.raises(BenchmarkError, match=r"(?s)3 of 3 addresses.*cannot be reached"):
+        refresh(study)
 
 
 def test_polling_never_uses_the_network(server, study):
