@@ -18,11 +18,17 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
-lint: install
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund --loglevel=error
+	touch $@
+
+lint: install node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint dbt_like_sql
+	$(BIN)/lint-imports --no-cache
+	npm run --silent lint
 
 bench: install
 	$(BIN)/python -m benchmark_assets_tests.perf $(CASES)

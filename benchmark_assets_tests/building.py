@@ -39,7 +39,10 @@ def build(study_file, out, *assets, **run_options):
     """Materializes these assets and all that they are made from. With none, it builds and publishes everything."""
     built = Built(study_file, out, **run_options)
     graph, assets = built.run.graph, assets or ["provenance"]
-    needed = {*assets, *(step.name for asset in assets for step in graph.upstream_of(asset))}
+    needed = {graph.steps[asset].name for asset in assets}
+    for step in reversed(list(graph)):
+        if step.name in needed:
+            needed |= {graph.steps[name].name for name in graph.inputs(step)}
     with built.run.store.locked():
         for step in graph:
             if step.name in needed:

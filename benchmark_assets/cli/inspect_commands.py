@@ -24,9 +24,7 @@ def explain(
     tool: Annotated[str, typer.Option()],
     metric: Annotated[
         str,
-        typer.Option(
-            help="A score, an outcome (annotation.no_hit), a cost (core_hours) or a cluster figure."
-        ),
+        typer.Option(help="A score, an outcome (annotation.no_hit), a cost (core_hours) or a cluster figure."),
     ] = "fmax",
     setting: Name = None,
     relative: Name = None,

@@ -37,7 +37,12 @@ def encoded(numbers: Any, names: Any) -> pa.DictionaryArray:
 
 
 def _codes(column: pa.ChunkedArray) -> NDArray[Any]:
-    if pa.types.is_int32(column.type) and not column.null_count and (values := column.to_numpy()).min(initial=0) >= 0:
+    if (
+        pa.types.is_integer(column.type)
+        and not column.null_count
+        and (values := column.to_numpy()).min(initial=0) >= 0
+        and values.max(initial=0) < 2**31
+    ):
         return np.asarray(values)
     coded = column.dictionary_encode().combine_chunks()
     return np.asarray(coded.indices.fill_null(len(coded.dictionary)) if coded.null_count else coded.indices)

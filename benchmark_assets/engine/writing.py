@@ -40,6 +40,10 @@ def require_none(table: str, check: Check, offenders: pa.Table) -> None:
 
 
 def write_part(path: Path, rows: pa.Table, is_bulky: bool) -> None:
+    # A dictionary is written whole, with the names that no row has.
+    rows = pa.table(
+        [column.cast(pa.string()) if _has_spare_names(column) else column for column in rows.columns], rows.column_names
+    )
     # Dictionaries of numbers, and statistics, cost more time than they save.
     texts = [field.name for field in rows.schema if not pa.types.is_primitive(field.type)]
     # Bit-packed positions are as small as compressed ones, and take half the time to write and to read.
@@ -48,3 +52,7 @@ def write_part(path: Path, rows: pa.Table, is_bulky: bool) -> None:
     pq.write_table(
         rows, path, ROW_GROUP_ROWS, use_dictionary=texts, write_statistics=False, store_schema=False, **encoding
     )
+
+
+def _has_spare_names(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_dictionary(column.type) and any(len(chunk.dictionary) > len(column) for chunk in column.chunks)

@@ -92,9 +92,9 @@ class Explanation(Displayed):
         return "\n\n".join(["\n".join(head), formula, *(str(section) for section in sections if section.rows)])
 
 
-def lineage(snapshot: Snapshot, shards: Iterable[Shard]) -> dict[str, Any]:
+def lineage(snapshot: Snapshot, shards: Iterable[Shard], **labels: str | None) -> dict[str, Any]:
     """The `assets` and `inputs` behind some shards."""
-    chain = snapshot.lineage(shards)
+    chain = snapshot.lineage(shards, **labels)
     inputs = {file["name"]: file for file in snapshot.provenance["inputs"]}
     return {
         "assets": [
@@ -111,7 +111,7 @@ def lineage(snapshot: Snapshot, shards: Iterable[Shard]) -> dict[str, Any]:
         ],
         "inputs": [
             {"name": file.name, "path": str(snapshot.locate(inputs[file.name])), "sha256": file.sha256}
-            for file in snapshot.inputs(chain)
+            for file in {file.name: file for shard in chain for file in shard.inputs}.values()
         ],
     }
 

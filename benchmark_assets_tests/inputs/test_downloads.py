@@ -136,7 +136,11 @@ def test_a_server_that_always_drops_and_cannot_resume_is_given_up(server, tmp_pa
 
 @pytest.mark.parametrize(
     ("name", "sent", "published"),
-    [("a.fa.gz", CONTENT, CONTENT), ("a.fa.gz", gzip.compress(CONTENT), CONTENT), ("a.fa", packed(">a\nMK\n"), b">a\nMK\n")],
+    [
+        ("a.fa.gz", CONTENT, CONTENT),
+        ("a.fa.gz", gzip.compress(CONTENT), CONTENT),
+        ("a.fa", packed(">a\nMK\n"), b">a\nMK\n"),
+    ],
     ids=["only called encoded", "compressed again", "compressed on the way"],
 )
 def test_content_encoding_gives_the_file_as_published(server, tmp_path, name, sent, published):

@@ -6,7 +6,9 @@ select
     dedup_calls."end"
 from dedup_calls
 anti join raw_calls
-    on dedup_calls.protein = raw_calls.protein
+    on dedup_calls.setting = raw_calls.setting
+        and dedup_calls.truth_set = raw_calls.truth_set
+        and dedup_calls.protein = raw_calls.protein
         and dedup_calls.family = raw_calls.family
         and dedup_calls.start = raw_calls.start
         and dedup_calls."end" = raw_calls."end"

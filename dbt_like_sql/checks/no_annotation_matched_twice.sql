@@ -1,5 +1,7 @@
--- The annotations that two raw calls, or two dedup calls, were matched to.
+-- The annotations that two calls of one call set were matched to.
 select
+    setting,
+    truth_set,
     dedup_or_raw,
     protein,
     family,
@@ -7,5 +9,5 @@ select
     true_end
 from judged_calls
 where verdict = 'correct'
-group by dedup_or_raw, protein, family, true_start, true_end
+group by setting, truth_set, dedup_or_raw, protein, family, true_start, true_end
 having count(*) > 1

@@ -10,6 +10,7 @@ with settings as (
         max(value) filter (where metric = 'fmax_first_half') as first_half,
         max(value) filter (where metric = 'fmax_second_half') as second_half
     from scores
+    where truth_set = $truth_set
     group by dedup_or_raw, stratum_axis, stratum_bin, tool, setting
 )
 

@@ -2,11 +2,12 @@
 -- That is so just when their middle thirds meet and neither is over twice the other's length, which a join tests fast.
 with calls as (
     select
+        setting,
         protein,
         family,
         start,
         "end",
-        score * -$direction as demerit,
+        -score as demerit,
         1 << cast(floor(log2("end" - start + 1)) as integer) as scale
     from raw_calls
 ),
@@ -14,15 +15,17 @@ with calls as (
 -- Calls of one scale whose ends fall in the same quarters of it all overlap enough, so only the best can stay.
 cells as (
     select
+        setting,
         protein,
         family,
         min(struct_pack(demerit := demerit, start := start, stop := "end")) as best
     from calls
-    group by protein, family, scale, 4 * cast(start as bigint) // scale, 4 * cast("end" as bigint) // scale
+    group by setting, protein, family, scale, 4 * cast(start as bigint) // scale, 4 * cast("end" as bigint) // scale
 ),
 
 cell_winners as (
     select
+        setting,
         protein,
         family,
         struct_extract(best, 'start') as start,
@@ -34,6 +37,7 @@ cell_winners as (
 -- Few winners survive each other, and only those need to meet every call.
 finalists as (
     select
+        own.setting,
         own.protein,
         own.family,
         own.start,
@@ -41,7 +45,8 @@ finalists as (
         own.demerit
     from cell_winners as own
     anti join cell_winners as rival
-        on own.protein = rival.protein
+        on own.setting = rival.setting
+            and own.protein = rival.protein
             and own.family = rival.family
             and own.demerit > rival.demerit
             and own.start + 2 * own."end" + 1 >= 2 * rival.start + rival."end"
@@ -51,14 +56,16 @@ finalists as (
 )
 
 select
+    own.setting,
     own.protein,
     own.family,
     own.start,
     own."end",
-    own.demerit * -$direction as score
+    -own.demerit as score
 from finalists as own
 anti join calls as rival
-    on own.protein = rival.protein
+    on own.setting = rival.setting
+        and own.protein = rival.protein
         and own.family = rival.family
         and own.demerit >= rival.demerit
         and own.start + 2 * own."end" + 1 >= 2 * rival.start + rival."end"

@@ -1,42 +1,47 @@
--- One row per raw call and per dedup call, with its verdict. `matches` comes from greedy matching.
+-- One row per call of each call set, with its verdict. `matches` comes from greedy matching, and has a row for each call.
 with calls as (
     select
         call_sets.dedup_or_raw,
+        call_sets.setting,
         call_sets.protein,
         call_sets.family,
         call_sets.start,
         call_sets."end",
         call_sets.score,
+        matches.true_start,
+        matches.true_end
+    from call_sets
+    positional join matches
+),
+
+covered as (
+    select
+        calls.*,
         list_sum(
             list_transform(
                 annotated_spans.spans,
                 lambda span: greatest(
-                    0, least(span.last, call_sets."end") - greatest(span.first, call_sets.start) + 1  -- noqa: RF01
+                    0, least(span.last, calls."end") - greatest(span.first, calls.start) + 1  -- noqa: RF01
                 )
             )
         ) as annotated_residues
-    from call_sets
-    left join annotated_spans on call_sets.protein = annotated_spans.protein
+    from calls
+    left join annotated_spans on calls.protein = annotated_spans.protein
 )
 
 select
-    calls.dedup_or_raw,
-    calls.protein,
-    calls.family,
-    calls.start,
-    calls."end",
-    calls.score,
+    dedup_or_raw,
+    setting,
+    protein,
+    family,
+    start,
+    "end",
+    score,
     case
-        when matches.true_start is not null then 'correct'
-        when 2 * calls.annotated_residues > calls."end" - calls.start then 'wrong'
+        when true_start is not null then 'correct'
+        when 2 * annotated_residues > "end" - start then 'wrong'
         else 'unjudged'
     end as verdict,
-    matches.true_start,
-    matches.true_end
-from calls
-left join matches
-    on calls.dedup_or_raw = matches.dedup_or_raw
-        and calls.protein = matches.protein
-        and calls.family = matches.family
-        and calls.start = matches.start
-        and calls."end" = matches."end"
+    true_start,
+    true_end
+from covered

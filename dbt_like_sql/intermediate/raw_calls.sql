@@ -23,6 +23,7 @@ families as (
 
 labelled_hits as (
     select
+        hits.setting,
         hits.query,
         families.family,
         hits.qstart,
@@ -51,6 +52,7 @@ labelled_hits as (
 
     -- A direct tool names the family itself.
     select
+        setting,
         query,
         family,
         qstart,
@@ -62,19 +64,21 @@ labelled_hits as (
         file,
         line
     from hits
-    where $relative is null
+    where $is_direct
 ),
 
 calls as (
     select
+        setting,
         query,
         family,
         qstart,
         qend,
+        max(score) as score,
         count(*) as n_hits,
         min(
             struct_pack(
-                demerit := score * -$direction,
+                demerit := -score,
                 target := target,
                 tstart := tstart,
                 tend := tend,
@@ -83,15 +87,16 @@ calls as (
             )
         ) as best_hit
     from labelled_hits
-    group by query, family, qstart, qend
+    group by setting, query, family, qstart, qend
 )
 
 select
+    setting,
     query as protein,
     family,
     qstart as start,
     qend as "end",
-    struct_extract(best_hit, 'demerit') * -$direction as score,
+    score,
     n_hits,
     struct_extract(best_hit, 'target') as target,
     struct_extract(best_hit, 'tstart') as tstart,

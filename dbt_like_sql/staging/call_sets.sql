@@ -1,6 +1,7 @@
--- One row per raw call and per dedup call.
+-- One row per raw call, per dedup call and per projected call.
 select
     'raw' as dedup_or_raw,
+    setting,
     protein,
     family,
     start,
@@ -12,9 +13,22 @@ union all
 
 select
     'dedup' as dedup_or_raw,
+    setting,
     protein,
     family,
     start,
     "end",
     score
 from dedup_calls
+
+union all
+
+select
+    'projected' as dedup_or_raw,
+    setting,
+    protein,
+    family,
+    start,
+    "end",
+    score
+from projected_calls

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from benchmark_assets.explain.explanation import Row, Section
 from benchmark_assets.store.snapshot import Snapshot
 
-HEADLINE_CALLS = "raw"
+HEADLINE_CALLS = "projected"
 PUBLISHED_CALLS = ("raw", "dedup")
 _METRICS = ("fmax", "auprc", "median_iou", "fmax_ceiling")
 _NUMBER = ("truth_set", "relative", "tool", "setting", "dedup_or_raw", "metric")
@@ -25,12 +25,27 @@ def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
     boards: dict[tuple[str, str | None], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in snapshot.table("rankings").filter(on_all).to_pylist():
         boards[row["truth_set"], row["relative"]][row["dedup_or_raw"]].append(row)
+    outliers = {
+        tuple(row[name] for name in _NUMBER if name in row): row["outlier"]
+        for table, columns in (("coverage", _NUMBER[:4]), ("proteome_coverage", _NUMBER[:2]))
+        for row in snapshot.table(table, [*columns, "outlier"]).filter(pc.field("outlier").is_valid()).to_pylist()
+    }
     for number, ((truth_set, relative), ranked) in enumerate(boards.items(), 1):
-        notes = [*_ceiling(ranked[HEADLINE_CALLS], scores), *_other_leaders(ranked)]
+        tools = ranked[HEADLINE_CALLS]
+        searches = [(truth_set, relative, tool["tool"], tool["best_setting"]) for tool in tools]
+        flags = {search[2]: outliers[search] for search in searches if search in outliers}
+        sparse = {
+            side or "queries": outliers[truth_set, side] for side in (None, relative) if (truth_set, side) in outliers
+        }
+        notes = [
+            *_ceiling(tools, scores),
+            *_other_leaders(ranked),
+            *(f"! {name}: {flag}." for name, flag in (sparse | flags).items()),
+        ]
         yield Section(
             "rankings",
             f"{snapshot.study.name}: {truth_set}, {f'against {relative}' if relative else 'direct tools'}",
-            [_row(tool, scores) for tool in ranked[HEADLINE_CALLS]],
+            [_row(tool, scores, bool(sparse) or tool["tool"] in flags) for tool in tools],
             notes=[*notes, *(("", *_LEGEND) if number == len(boards) else ())],
         )
 
@@ -39,12 +54,12 @@ def _score(tool: Row, scores: dict[tuple[str, ...], Row], metric: str, calls: st
     return scores.get((tool["truth_set"], tool["relative"], tool["tool"], tool["best_setting"], calls, metric))
 
 
-def _row(tool: Row, scores: dict[tuple[str, ...], Row]) -> Row:
+def _row(tool: Row, scores: dict[tuple[str, ...], Row], is_flagged: bool) -> Row:
     fmax = _score(tool, scores, "fmax")
     tried = f" (best of {tool['n_settings']})" if tool["n_settings"] > 1 else ""
     return {
         "#": f"{tool['rank']}{'=' if tool['rank'] > 1 and tool['is_distinguishable'] is False else ''}",
-        "tool": tool["tool"],
+        "tool": tool["tool"] + " !" * is_flagged,
         "setting": tool["best_setting"] + tried,
         "Fmax": _shown(fmax),
         "95% interval": f"{fmax['ci_low']:.3f}-{fmax['ci_high']:.3f}" if fmax and fmax["ci_low"] is not None else "-",

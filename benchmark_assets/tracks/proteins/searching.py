@@ -3,6 +3,7 @@
 from benchmark_assets.costs.workload import ScoredSearch, Searched, Workload
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.searches.space import SearchSpace
+from benchmark_assets.tracks.proteins.calls.facts import HitFacts
 from benchmark_assets.tracks.proteins.calls.tables import Hits
 from benchmark_assets.tracks.proteins.reference.tables import Proteins
 
@@ -15,7 +16,7 @@ def _measure(planner: Planner) -> Searched:
             str(shard.labels["tool"]),
             str(shard.labels["setting"]),
             shard.labels["relative"],
-            has_foreign_queries=bool(shard.facts["n_foreign_queries"]),
+            has_foreign_queries=bool(HitFacts.of(shard).n_foreign_queries),
         )
         for shard in planner.select(Hits)
     ]

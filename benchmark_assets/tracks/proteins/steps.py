@@ -1,6 +1,6 @@
 """The assets of the protein track."""
 
-from benchmark_assets.tracks.proteins.calls import calls, hits, judging
+from benchmark_assets.tracks.proteins import flawless, one_pass
 from benchmark_assets.tracks.proteins.reference import (
     annotations,
     families,
@@ -11,7 +11,7 @@ from benchmark_assets.tracks.proteins.reference import (
     strata,
     truth_rows,
 )
-from benchmark_assets.tracks.proteins.scores import coverage, rankings, results, scoring
+from benchmark_assets.tracks.proteins.scores import coverage, rankings, results
 
 STEPS = [
     sequences.STEP,
@@ -22,10 +22,8 @@ STEPS = [
     identity.STEP,
     plddt.STEP,
     strata.STEP,
-    hits.STEP,
-    *calls.STEPS,
-    judging.STEP,
-    *scoring.STEPS,
+    one_pass.STEP,
+    flawless.STEP,
     results.STEP,
     rankings.STEP,
     coverage.STEP,

@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 from fractions import Fraction
+from math import ceil, floor
 from statistics import mean, median
 
 Span = namedtuple("Span", "protein family start end")
@@ -29,6 +30,28 @@ def raw_calls(hits, target_annotations):
     return {call: sorted(behind) for call, behind in calls.items()}
 
 
+def carried_calls(hits, target_annotations, query_length):
+    """Each call's hits, best first, before the dedup rule."""
+    calls = {}
+    for line, (query, target, qstart, qend, tstart, tend, score) in enumerate(hits, 1):
+        on_query, on_target = qend - qstart + 1, tend - tstart + 1
+        for annotation in target_annotations:
+            covered = residues(annotation) & set(range(tstart, tend + 1))
+            is_enough = 2 * len(covered) >= len(residues(annotation)) or 2 * len(covered) >= on_target
+            if annotation.protein == target and is_enough:
+                stretch, first, last = Fraction(on_query, on_target), min(covered), max(covered)
+                start = qstart + floor((first - tstart) * stretch) - (first - annotation.start)
+                end = qstart + ceil((last - tstart + 1) * stretch) - 1 + (annotation.end - last)
+                slack = abs(on_query - on_target) if annotation.start == annotation.end else 0
+                call = Span(query, annotation.family, max(1, start - slack), min(query_length, end + slack))
+                calls.setdefault(call, set()).add((-score, target, tstart, tend, line))
+    return {call: sorted(behind) for call, behind in calls.items()}
+
+
+def best_scores(calls):
+    return {call: -behind[0][0] for call, behind in calls.items()}
+
+
 def dedup(scores):
     def rank(call):
         return -scores[call], call.start, call.end
@@ -40,12 +63,12 @@ def dedup(scores):
     }
 
 
-def match(scores, truth):
+def match(scores, truth, min_iou=Fraction(1, 2)):
     pairs = []
     for call, score in scores.items():
         for true in truth:
             is_point = true.start == true.end
-            if true[:2] == call[:2] and (true.start in residues(call) if is_point else iou(call, true) >= 0.5):
+            if true[:2] == call[:2] and (true.start in residues(call) if is_point else iou(call, true) >= min_iou):
                 order = -score, is_point, 0 if is_point else -iou(call, true), *call[2:], *true[2:]
                 pairs.append((order, call, true))
     matches = {}
@@ -70,23 +93,29 @@ def strata(truth):
     return found
 
 
+def at_cutoff(scores, correct, truths, cutoff):
+    """F, precision and recall."""
+    proteins = {true[0] for true in truths}
+    kept = {p: [call for call in scores if call[0] == p and scores[call] >= cutoff] for p in proteins}
+    found = {p: sum(call in correct for call in kept[p]) for p in proteins}
+    precisions = [Fraction(found[p], len(kept[p])) for p in proteins if kept[p]]
+    precision = mean(precisions) if precisions else None
+    recall = mean(Fraction(found[p], sum(true[0] == p for true in truths)) for p in proteins)
+    return 2 * precision * recall / (precision + recall) if recall else 0, precision, recall
+
+
 def fmax(scores, correct, truths):
     """F, precision, recall and cutoff. Keys and truths start with their protein."""
     ordered, best = sorted(scores.values()), (0, None, None, None)
-    proteins = {true[0] for true in truths}
     for cutoff in sorted({ordered[-(-k * (len(ordered) - 1) // 100)] for k in range(101) if ordered}):
-        kept = {p: [call for call in scores if call[0] == p and scores[call] >= cutoff] for p in proteins}
-        found = {p: sum(call in correct for call in kept[p]) for p in proteins}
-        precision = mean(Fraction(found[p], len(kept[p])) for p in proteins if kept[p])
-        recall = mean(Fraction(found[p], sum(true[0] == p for true in truths)) for p in proteins)
-        f = 2 * precision * recall / (precision + recall) if precision + recall else 0
+        f, precision, recall = at_cutoff(scores, correct, truths, cutoff)
         if best[3] is None or f > best[0]:
             best = f, precision, recall, cutoff
     return best
 
 
-def metrics(scores, truth, stratum, reachable):
-    matches = match(scores, truth)
+def metrics(scores, truth, stratum, reachable, min_iou=Fraction(1, 2), cutoff=None):
+    matches = match(scores, truth, min_iou)
     proteins, reachable = {true.protein for true in stratum}, reachable & stratum
     calls = {
         call: score
@@ -103,7 +132,13 @@ def metrics(scores, truth, stratum, reachable):
     ious = [iou(call, true) for call, true in correct.items() if true.start < true.end]
     pairs = {call[:2]: max(calls[other] for other in calls if other[:2] == call[:2]) for call in calls}
     true_pairs = {true[:2] for true in stratum}
+    reach = mean(
+        Fraction(sum(t.protein == p for t in reachable), sum(t.protein == p for t in stratum)) for p in proteins
+    )
+    names = "f_at_cutoff", "precision_at_cutoff", "recall_at_cutoff"
     return {
+        **({} if cutoff is None else dict(zip(names, at_cutoff(calls, correct, stratum, cutoff), strict=True))),
+        "fmax_ceiling": 2 * reach / (1 + reach),
         **dict(
             zip(("fmax", "fmax_precision", "fmax_recall", "fmax_cutoff"), fmax(calls, correct, stratum), strict=True)
         ),

@@ -30,7 +30,9 @@ def queries(built):
 
 
 def just_past_the_end(work):
-    return pa.table({"protein": ["Q0"], "family": ["A"], "start": [1], "end": [101], "file": ["f"], "line": [1], "own_family": "A"})
+    return pa.table(
+        {"protein": ["Q0"], "family": ["A"], "start": [1], "end": [101], "file": ["f"], "line": [1], "own_family": "A"}
+    )
 
 
 def test_files_are_pooled_and_rows_go_to_the_proteome_that_has_them(tmp_path):

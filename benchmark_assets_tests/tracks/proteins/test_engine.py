@@ -1,4 +1,5 @@
 import random
+from fractions import Fraction
 
 import duckdb
 import pyarrow as pa
@@ -7,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark_assets.engine.sql import run_model
-from benchmark_assets.tracks.proteins.calls import hits as hits_step
+from benchmark_assets.tracks.proteins.calls import parts, searches
 from benchmark_assets_tests.building import build
-from benchmark_assets_tests.toy import Toy, tsv
+from benchmark_assets_tests.toy import LENGTH, Toy, tsv
 from benchmark_assets_tests.tracks.proteins import literal
 from benchmark_assets_tests.tracks.proteins.literal import Span
 
@@ -50,37 +51,48 @@ def close(value):
     return None if value is None else pytest.approx(float(value), abs=1e-12)
 
 
-@settings(max_examples=12)
-@given(seed=st.integers(0, 2**32), part_bytes=st.sampled_from([1000, 10**6]), sign=st.sampled_from([1, -1]))
-def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, part_bytes, sign):
+@settings(max_examples=10)
+@given(
+    seed=st.integers(0, 2**32),
+    layout=st.sampled_from(["whole", "in parts", "in batches"]),
+    sign=st.sampled_from([1, -1]),
+    min_iou=st.sampled_from(["0.5", "0.8", "0.3"]),
+)
+def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, layout, sign, min_iou):
     draw, toy = random.Random(seed), Toy(tmp_path_factory.mktemp("toy"))
     truth, targets = annotations(draw, "Q", FAMILIES), annotations(draw, "M", FAMILIES[:2])
     toy.annotate(sorted(truth | targets))
     toy.identities("mouse", [(*min(truth), 50)])
     toy.identities("yeast", [(*min(truth), 50)])
-    searches = {name: hits_near(draw, sorted(truth), sorted(targets)) for name in ("fast", "slow")}
-    for name, hits in searches.items():
+    found = {name: hits_near(draw, sorted(truth), sorted(targets)) for name in ("fast", "slow", "slower")}
+    for name, hits in found.items():
         toy.hits([(*hit[:-1], sign * hit[-1]) for hit in hits], name)
-    toy.save(searches=[toy.study["searches"][0] | {"lower_is_better": sign < 0}])
+    toy.save(
+        searches=[toy.study["searches"][0] | {"lower_is_better": sign < 0, "cutoff": sign, "complete": True}],
+        truth_sets={"pfam": toy.study["truth_sets"]["pfam"] | {"min_iou": min_iou}},
+    )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hits_step, "PART_BYTES", part_bytes)
+        if layout == "in parts":
+            patch.setattr(parts, "PART_BYTES", 1000)
+            patch.setattr(parts, "MAX_HELD_ROWS", 50)
+        patch.setattr(searches, "MIN_SETTINGS_TO_BATCH", 2 if layout == "in batches" else 9)
         built = build(toy.file, toy.out, "results")
 
     reachable = {true for true in truth if true.family in {target.family for target in targets}}
-    for name, hits in searches.items():
-        stored = {
-            asset: [row for row in built.rows(asset) if row["setting"] == name]
-            for asset in ("raw_calls", "judged_calls", "results")
-        }
-        calls = literal.raw_calls(hits, targets)
-        behind_call = ("target", "tstart", "tend", "line", "n_hits")
-        assert {
-            Span(*map(row.get, Span._fields)): (-sign * row["score"], *map(row.get, behind_call))
-            for row in stored["raw_calls"]
-        } == {call: (*behind[0], len(behind)) for call, behind in calls.items()}
-        raw = {call: -behind[0][0] for call, behind in calls.items()}
-        for call_set, scores in (("raw", raw), ("dedup", literal.dedup(raw))):
-            matches = literal.match(scores, truth)
+    tables = {asset: built.rows(asset) for asset in ("raw_calls", "projected_calls", "judged_calls", "results")}
+    for name, hits in found.items():
+        stored = {asset: [row for row in rows if row["setting"] == name] for asset, rows in tables.items()}
+        raw, carried = literal.raw_calls(hits, targets), literal.carried_calls(hits, targets, LENGTH)
+        projected = {call: carried[call] for call in literal.dedup(literal.best_scores(carried))}
+        for asset, calls in (("raw_calls", raw), ("projected_calls", projected)):
+            behind_call = ("target", "tstart", "tend", "line", "n_hits")
+            assert {
+                Span(*map(row.get, Span._fields)): (-sign * row["score"], *map(row.get, behind_call))
+                for row in stored[asset]
+            } == {call: (*behind[0], len(behind)) for call, behind in calls.items()}
+        call_sets = {"raw": literal.best_scores(raw), "projected": literal.best_scores(projected)}
+        for call_set, scores in (call_sets | {"dedup": literal.dedup(call_sets["raw"])}).items():
+            matches = literal.match(scores, truth, Fraction(min_iou))
             assert {
                 Span(*map(row.get, Span._fields)): (row["verdict"], row["true_start"], row["true_end"])
                 for row in stored["judged_calls"]
@@ -93,7 +105,7 @@ def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, part_byte
             } == {
                 (*labels, metric): close(value and sign * value if metric == "fmax_cutoff" else value)
                 for labels, stratum in literal.strata(truth).items()
-                for metric, value in literal.metrics(scores, truth, stratum, reachable).items()
+                for metric, value in literal.metrics(scores, truth, stratum, reachable, Fraction(min_iou), 1).items()
             }
 
 
@@ -109,7 +121,7 @@ def test_dedup_agrees_with_comparing_all_pairs(scores):
     schema = pa.schema({"protein": "string", "family": "string", "start": "int32", "end": "int32", "score": "double"})
     raw = pa.Table.from_pylist([call._asdict() | {"score": score} for call, score in scores.items()], schema)
 
-    kept = run_model(DB, "dedup_calls", {"raw_calls": raw}, {"direction": 1}).to_pylist()
+    kept = run_model(DB, "dedup_calls", {"raw_calls": raw.append_column("setting", pa.repeat(0, len(raw)))}).to_pylist()
 
     assert {Span(*map(row.get, Span._fields)): row["score"] for row in kept} == literal.dedup(scores)
 

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from benchmark_assets.errors import UsageError
-from benchmark_assets.tracks.proteins.calls import hits
+from benchmark_assets.tracks.proteins.calls import parts
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.toy import HIT_COLUMNS, Toy, fasta, tsv
 
@@ -83,7 +83,7 @@ def test_a_refusal_names_the_file_and_spares_other_searches(toy, files, keys, re
 
 
 def test_chunks_are_judged_together_and_each_query_stays_in_one_part(toy, monkeypatch):
-    monkeypatch.setattr(hits, "PART_BYTES", 200)
+    monkeypatch.setattr(parts, "PART_BYTES", 200)
     written = toy.random_hits()
     toy.hits(written[::2])
     toy.write("hits/fast.mouse.2.tsv.gz", gzip.compress(tsv(written[1::2]).encode()))

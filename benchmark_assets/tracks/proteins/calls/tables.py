@@ -3,7 +3,7 @@
 from benchmark_assets.engine.table import Int32, Table, column
 from benchmark_assets.tracks.proteins.reference.tables import Located, OfTruthSet
 
-CALL_SETS = ("raw", "dedup")
+CALL_SETS = ("raw", "dedup", "projected")
 VERDICTS = ("correct", "wrong", "unjudged")
 
 
@@ -31,7 +31,7 @@ class Hits(OfSearch):
 class RawCalls(Located, OfTruthSet, OfSearch):
     """One row per distinct call: a hit's query interval, labelled with a family that it covers in the relative."""
 
-    _key = ("protein", "family", "start", "end")
+    _key = ("truth_set", "protein", "family", "start", "end")
     score: float = column("The best score of the hits behind it, in the tool's own unit.")
     n_hits: Int32 = column("How many hits give this call.", ge=1)
     target: str = column("The best hit's target. Null for direct tools.", nullable=True)
@@ -44,8 +44,15 @@ class RawCalls(Located, OfTruthSet, OfSearch):
 class DedupCalls(Located, OfTruthSet, OfSearch):
     """One row per raw call that no better call of its protein and family overlaps at IoU 0.5 or more."""
 
-    _key = ("protein", "family", "start", "end")
+    _key = ("truth_set", "protein", "family", "start", "end")
     score: float = column("The call's score, in the tool's own unit.")
+
+
+class ProjectedCalls(RawCalls):
+    """One row per annotation of a target, carried whole along a hit to the query, that the dedup rule keeps."""
+
+    annotation_start: Int32 = column("Where the annotation begins on the best hit's target.", ge=1, nullable=True)
+    annotation_end: Int32 = column("Where it ends there. Both are null for direct tools.", ge=1, nullable=True)
 
 
 class OfCallSet(OfTruthSet, OfSearch):
@@ -53,7 +60,7 @@ class OfCallSet(OfTruthSet, OfSearch):
 
 
 class JudgedCalls(Located, OfCallSet):
-    """One row per raw call and per dedup call, with its verdict."""
+    """One row per raw call, per dedup call and per projected call, with its verdict."""
 
     score: float = column("The call's score, in the tool's own unit.")
     verdict: str = column("Matched; not matched; or not matched and mostly on unannotated residues.", isin=VERDICTS)

@@ -12,7 +12,8 @@ from benchmark_assets.formats.names import accession
 from benchmark_assets.store.records import Labels
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.text_table import shown
-from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, Stratum, iou
+from benchmark_assets.tracks.proteins.calls.matching import iou
+from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, Stratum
 
 TRACK_WIDTH = 50
 # Besides all that are correct. A protein in a large family has a hundred thousand.
@@ -54,8 +55,8 @@ class _Protein:
         self.annotations = rows_of("annotations", truth_set=search["truth_set"], relative=None)
         self.truth = self.annotations.to_pylist()
         judged = rows_of("judged_calls", CALL_COLUMNS, **search)
-        self.has_dedup = bool(snapshot.shards("dedup_calls", **search))
         self.kept = {_key(row) for row in judged.filter(pc.field("dedup_or_raw") == "dedup").to_pylist()}
+        self.has_dedup = bool(self.kept)
         verdicts = judged.filter(pc.field("dedup_or_raw") == call_set).select([*_PLACE, *CALL_COLUMNS[-3:]])
         best_first = ("score", "descending" if self.direction > 0 else "ascending")
         self.raw = (

@@ -66,7 +66,7 @@ def explain_ranking(snapshot: Snapshot, question: Question) -> Explanation:
             sections=[Section("settings", "The settings that were tried", settings)],
         )
     shards = [shard for search in searches for shard in snapshot.shards("scores", **search)]
-    return replace(explanation, **lineage(snapshot, shards))
+    return replace(explanation, **lineage(snapshot, shards, truth_set=board["truth_set"]))
 
 
 def _halves(snapshot: Snapshot, tool: str, number: Row) -> list[Row]:

@@ -12,10 +12,11 @@ from benchmark_assets.explain.explanation import Explanation, Row, Section, line
 from benchmark_assets.explain.question import Explainer, Question
 from benchmark_assets.store.records import Labels, describe
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.tracks.proteins.explain.formulas import WORKINGS, Workings
+from benchmark_assets.tracks.proteins.calls.facts import EntryFacts, HitFacts
 from benchmark_assets.tracks.proteins.explain.protein import protein_sections
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS
-from benchmark_assets.tracks.proteins.scores.stratum import Stratum, Truth, load_search
+from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, load_search
+from benchmark_assets.tracks.proteins.scores.workings import Workings
 
 SEARCH = ("tool", "setting", "relative", "truth_set")
 OPTIONS = ("setting", "relative", "truth_set", "calls", "stratum", "protein", "family")
@@ -30,20 +31,25 @@ def explain_score(snapshot: Snapshot, question: Question) -> Explanation:
         raise UsageError(f"{describe(search)} has no {question.calls} scores. It was not run: {coverage['reason']}")
     stratum = load_stratum(snapshot, search, question)
     number = search | stratum_labels(stratum, question) | {"metric": question.metric}
-    (published,) = snapshot.published_table("results", **number).to_pylist()
-    workings = WORKINGS[question.metric](stratum)
+    if not (rows := snapshot.published_table("results", **number).to_pylist()):
+        raise UsageError(
+            f"{describe(search)} has no {question.metric}. fmax_ceiling is for truth sets of domains, and the metrics "
+            "at a cutoff are for searches with a `cutoff`. Older results gain them when the study is run again."
+        )
+    (published,) = rows
+    workings = METRICS[question.metric].workings(stratum)
     sections = _contributors(snapshot, search, stratum, workings)
     if question.protein:
         sections += protein_sections(snapshot, search, question.calls, stratum, question.protein)
     return Explanation(
         {"experiment": published["experiment"], **number},
         published["value"],
-        METRICS[question.metric](stratum).value,
+        METRICS[question.metric].measure(stratum).value,
         workings.formula,
         sections,
         published["note"],
         None if published["ci_low"] is None else (published["ci_low"], published["ci_high"]),
-        **lineage(snapshot, snapshot.shards("scores", **search)),
+        **lineage(snapshot, snapshot.shards("scores", **search), truth_set=search["truth_set"]),
     )
 
 
@@ -51,7 +57,13 @@ def load_stratum(snapshot: Snapshot, search: Labels, question: Question) -> Stra
     truth = Truth(snapshot.table("strata", truth_set=search["truth_set"], relative=search["relative"]))
     axis, bin = choose_stratum(truth, question.stratum)
     (judged,) = snapshot.sound(snapshot.shards("judged_calls", **search))
-    return Stratum(load_search(snapshot.store, truth, judged, question.calls), axis, bin)
+    return Stratum(load_search(snapshot.store, truth, judged, question.calls, scoring_of(snapshot, search)), axis, bin)
+
+
+def scoring_of(snapshot: Snapshot, search: Labels) -> Scoring:
+    (hits,) = snapshot.shards("hits", **{name: search[name] for name in ("tool", "setting", "relative")})
+    is_domains = snapshot.study.truth_sets[str(search["truth_set"])].kind == "domains"
+    return Scoring(HitFacts.of(hits).direction, EntryFacts.of(hits).cutoff, is_domains)
 
 
 def choose_stratum(truth: Truth, typed: str) -> tuple[str, str]:

@@ -79,7 +79,7 @@ def _searches(snapshot: Snapshot, labels: Row, coverage: list[Row], searches: di
         search = described[searches[row["tool"], row["setting"]]]
         search["version"] = row["version"]
         search["reasons"][row["dedup_or_raw"]] = row["reason"]
-    for shard in snapshot.shards("raw_calls", **labels):
+    for shard in snapshot.shards("hits", relative=labels["relative"]):
         own = [file for file in snapshot.inputs([shard]) if file.name not in shared_names]
         described[searches[shard.labels["tool"], shard.labels["setting"]]]["inputs"] = cited(own)
     return {"searches": described, "inputs": cited(shared)}
@@ -91,7 +91,7 @@ def _curves(snapshot: Snapshot, labels: Row, rankings: list[list[Row]], searches
     shards = {itemgetter(*SEARCH)(shard.labels): shard for shard in snapshot.shards("curves", **labels)}
     curves = {}
     for search, rows in grouped(wanted, itemgetter("tool", "best_setting")).items():
-        table = _read(snapshot, [shards[search]], (*VIEW, "recall", "precision"))
+        table = _read(snapshot, [shards[search]], (*VIEW, "recall", "precision"), **labels)
         views = _Labels(table, VIEW)
         points = np.array([table["recall"].to_numpy(), table["precision"].to_numpy()], "<f4")
         for row in rows:
@@ -149,8 +149,8 @@ class _Labels:
         return np.asarray(np.array([known.get(key, len(known)) for key in self.keys], int)[self.codes[rows]])
 
 
-def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str]) -> pa.Table:
-    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, True)
+def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str], **labels: str | None) -> pa.Table:
+    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, True, **labels)
     return table.unify_dictionaries()
 
 

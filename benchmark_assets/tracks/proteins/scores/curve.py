@@ -6,47 +6,72 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.integer[Any]]
-Reals = NDArray[np.floating[Any]]
+from benchmark_assets.statistics.ranking import TIE_TOLERANCE
+from benchmark_assets.statistics.resampling import Integers, Reals
 
 N_QUANTILES = 100
-# Values of F that are equal as fractions can differ in their last bits.
-TIE_TOLERANCE = 1e-12
-
-
-def ratio(numerator: Any, denominator: Any) -> Reals:
-    """0 where the denominator is."""
-    return np.asarray(numerator / np.where(denominator, denominator, np.inf))
+# Sums of steps are rounded to this, so that thirds add up to exactly 1.
+DECIMALS = 14
+# Cutoffs whose F cannot reach this share of Fmax are looked at only in the resamples where they might win.
+LIKELY_SHARE = 0.97
+_QUANTILES = np.arange(N_QUANTILES + 1)
 
 
 def share(part: Any, count: Any) -> Reals:
-    """The same, and quicker, for a part of a count."""
+    """A part of a count, as a fraction. It is 0 where the count is."""
     return np.asarray(part / np.maximum(count, 1))
 
 
 def harmonic_mean(precision: Reals, recall: Reals) -> Reals:
-    return ratio(2 * precision * recall, precision + recall)
+    return np.asarray(2 * precision * recall / np.maximum(precision + recall, 1e-30))
+
+
+def best_possible_f(recall: Any) -> Any:
+    """F at this recall with no wrong call."""
+    return 2 * recall / (1 + recall)
 
 
 class Curve:
-    """Matrices have a row per protein and a column per cutoff. Calls come in ascending order of merit."""
+    """Arrays have an entry per cutoff, the most lenient first. Calls come in ascending order of merit.
 
-    def __init__(self, merit: Reals, protein: Integers, is_correct: NDArray[np.bool_], n_true: Integers) -> None:
-        ranks = -(-np.arange(N_QUANTILES + 1) * (len(merit) - 1) // N_QUANTILES)
-        self.cutoffs = np.unique(merit[ranks]) if len(merit) else merit
+    It is summed from events: each is one protein gaining calls as the cutoff falls to one value.
+    """
+
+    def __init__(
+        self,
+        merit: Reals,
+        protein: Integers,
+        is_correct: NDArray[np.bool_],
+        n_true: Integers,
+        cutoff: float | None = None,
+    ) -> None:
+        """The cutoffs are the quantiles of the merits, or else the one that is given."""
         self.n_true = n_true
-        n_cutoffs = len(self.cutoffs)
-        calls_per_cutoff = np.diff(np.searchsorted(merit, self.cutoffs), append=len(merit))
-        cell = np.repeat(np.arange(n_cutoffs), calls_per_cutoff)
-        cell += protein * np.int64(n_cutoffs)
-        self.kept, self.correct = (
-            np.bincount(cells, minlength=len(n_true) * n_cutoffs).reshape(len(n_true), -1)[:, ::-1].cumsum(1)[:, ::-1]
-            for cells in (cell, cell[is_correct])
+        self.cutoffs = _quantiles(merit) if cutoff is None else np.array([cutoff])
+        first_kept = np.searchsorted(merit, self.cutoffs)
+        self.n_kept = len(merit) - first_kept
+        # A call sorts by its protein, then by how late it is kept (7 bits), and its last bit says if it is correct.
+        lateness = np.arange(2 * len(self.cutoffs) - 2, -1, -2, dtype=np.uint32)
+        calls = np.repeat(lateness, _steps(self.n_kept[::-1])[::-1])
+        kept = slice(len(merit) - len(calls), None)
+        calls += protein[kept].astype(np.uint32) << 8
+        calls += is_correct[kept]
+        calls.sort()
+        events = calls >> 1
+        last = np.flatnonzero(_ends_run(events))
+        self.event_protein, self.event_lateness = events[last] >> 7, (events[last] & 127).astype(np.intp)
+        is_first = np.ones(len(last), bool)
+        is_first[1:] = _ends_run(self.event_protein)[:-1]
+        self._new_kept, self.new_correct = _steps(last + 1), _steps((calls & 1).cumsum(dtype=np.int32)[last])
+        precision = _running(self.new_correct, is_first) / _running(self._new_kept, is_first)
+        # What each event adds to the sum of precisions, to the proteins with a call, and to the sum of recalls.
+        self.event_gains = (
+            np.where(is_first, precision, _steps(precision)),
+            is_first,
+            self.new_correct / n_true[self.event_protein],
         )
-        self.protein_precision = share(self.correct, self.kept)
-        self.protein_recall = self.correct / n_true[:, None]
-        self.precision = self.protein_precision.sum(0) / (self.kept > 0).sum(0)
-        self.recall = self.protein_recall.mean(0)
+        precisions, with_call, recalls = (self._total(gains) for gains in self.event_gains)
+        self.precision, self.recall = _fraction(share(precisions, with_call)), _fraction(recalls / len(n_true))
         self.f = harmonic_mean(self.precision, self.recall)
 
     @cached_property
@@ -58,22 +83,79 @@ class Curve:
     def fmax(self) -> float:
         return 0.0 if self.best is None else float(self.f[self.best])
 
+    def by_protein(self, at: int) -> tuple[Integers, Integers]:
+        """Each protein's kept calls and correct calls at one cutoff."""
+        is_past = self.event_lateness < len(self.cutoffs) - at
+        kept, correct = (
+            np.bincount(self.event_protein[is_past], new[is_past], len(self.n_true)).astype(int)
+            for new in (self._new_kept, self.new_correct)
+        )
+        return kept, correct
+
+    def _total(self, gains: NDArray[Any]) -> Reals:
+        return np.bincount(self.event_lateness, gains, len(self.cutoffs)).cumsum()[::-1]
+
 
 class GroupedCurve:
     """A curve summed over each group of proteins, to be weighted in many ways."""
 
     def __init__(self, curve: Curve, group: Integers) -> None:
-        from scipy.sparse import csc_array
-
-        # Raising the cutoff past wrong calls alone never lowers F, so only the other cutoffs can be best.
-        can_be_best = np.flatnonzero(np.diff(curve.correct.sum(0), append=0))
-        matrices = curve.protein_precision, curve.kept > 0, curve.protein_recall
-        members = csc_array((np.ones(len(group)), group, np.arange(len(group) + 1)))
-        self._sums = np.hstack([(members @ matrix).take(can_be_best, axis=1) for matrix in matrices])
-        self._sizes = np.bincount(group)
+        self._curve, self._sizes = curve, np.bincount(group)
+        self._event_group = group[curve.event_protein]
+        # Lowering the cutoff past wrong calls alone never raises F, so only the other cutoffs can be best.
+        self._candidates = np.flatnonzero(np.bincount(curve.event_lateness, curve.new_correct))
+        is_likely = best_possible_f(curve.recall[::-1][self._candidates]) >= LIKELY_SHARE * curve.fmax
+        self._n_unlikely = len(is_likely) - int(is_likely.sum())
 
     def fmax(self, weights: Reals) -> Reals:
         """Fmax, over the curve's own cutoffs, for each row of weights on the groups."""
-        precision, has_call, recall = np.split(self._sums.T.astype(weights.dtype) @ weights.T, 3)
-        n_proteins = weights @ self._sizes.astype(weights.dtype)
-        return np.asarray(harmonic_mean(share(precision, has_call), recall / n_proteins).max(0, initial=0), float)
+        if not len(self._candidates):
+            return np.zeros(len(weights))
+        # Recall only falls at stricter cutoffs, so that of the last unlikely one bounds F at all the others.
+        first = max(0, self._n_unlikely - 1)
+        best, recall = self._best(self._candidates[first:], weights)
+        if first and len(doubtful := np.flatnonzero(best_possible_f(recall) > best)):
+            best[doubtful] = np.maximum(best[doubtful], self._best(self._candidates[:first], weights[doubtful])[0])
+        return np.asarray(best, float)
+
+    def _best(self, latenesses: Integers, weights: Reals) -> tuple[Reals, Reals]:
+        """The highest F at these cutoffs, and the recall at the strictest."""
+        n, n_groups = len(latenesses), len(self._sizes)
+        cell = np.searchsorted(latenesses, self._curve.event_lateness) * n_groups + self._event_group
+        sums = np.empty((3 * n + 1, n_groups), weights.dtype)
+        for at, gains in enumerate(self._curve.event_gains):
+            steps = np.bincount(cell, gains, (n + 1) * n_groups).reshape(n + 1, n_groups)
+            sums[at * n : (at + 1) * n] = steps[:n].cumsum(0)
+        sums[-1] = self._sizes
+        totals = sums @ weights.T
+        precisions, with_call, recall = totals[:n], totals[n : 2 * n], share(totals[2 * n : -1], totals[-1])
+        return harmonic_mean(share(precisions, with_call), recall).max(0), recall[0]
+
+
+def _quantiles(merit: Reals) -> Reals:
+    if not len(merit):
+        return merit
+    values = merit[-(-_QUANTILES * (len(merit) - 1) // N_QUANTILES)]
+    return np.asarray(values[_ends_run(values)])
+
+
+def _ends_run(values: NDArray[Any]) -> NDArray[np.bool_]:
+    ends = np.ones(len(values), bool)
+    ends[:-1] = values[1:] != values[:-1]
+    return ends
+
+
+def _steps(totals: NDArray[Any]) -> NDArray[Any]:
+    """The reverse of a cumulative sum."""
+    steps = totals.copy()
+    steps[1:] -= totals[:-1]
+    return steps
+
+
+def _running(counts: Integers, starts_anew: NDArray[np.bool_]) -> Integers:
+    totals = counts.cumsum()
+    return np.asarray(totals - np.maximum.accumulate((totals - counts) * starts_anew))
+
+
+def _fraction(values: Reals) -> Reals:
+    return np.asarray(np.minimum(np.maximum(values.round(DECIMALS), 0), 1))

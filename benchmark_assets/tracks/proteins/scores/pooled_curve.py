@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from benchmark_assets.tracks.proteins.scores.curve import Integers, Reals, share
+from benchmark_assets.statistics.resampling import Integers, Reals
+from benchmark_assets.tracks.proteins.scores.curve import share
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 
 # Few enough for all their resamples to stay in the processor's cache.
@@ -21,11 +22,9 @@ class PooledCurve:
         calls_per_step = np.diff(np.searchsorted(calls.merit, ascending), prepend=0, append=len(calls))
         # Calls below the last step fall in one more, which is left out.
         step = np.repeat(np.arange(len(ascending), -1, -1), calls_per_step)
-        group = stratum.group[stratum.position(calls.protein)]
+        group = stratum.group[stratum.call_position]
         self._cells = [(step[kind], group[kind]) for kind in (calls.is_judged, stratum.is_correct, is_found)]
-        self._reachable = np.bincount(
-            stratum.group[stratum.position(truth.protein[stratum.reachable])], minlength=stratum.n_groups
-        )
+        self._reachable = np.bincount(stratum.group, stratum.members.n_reachable)
         self.judged, self.correct, self.found = (
             np.bincount(steps, minlength=len(ascending) + 1)[:-1] for steps, _ in self._cells
         )

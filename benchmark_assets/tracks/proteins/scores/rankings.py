@@ -13,10 +13,12 @@ from benchmark_assets.engine.step import Asset, Step, Storage
 from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.statistics import resampling
-from benchmark_assets.tracks.proteins.calls.tables import JudgedCalls
+from benchmark_assets.statistics.ranking import TIE_TOLERANCE
+from benchmark_assets.statistics.resampling import Reals
+from benchmark_assets.tracks.proteins.calls.facts import HitFacts
+from benchmark_assets.tracks.proteins.calls.tables import Hits, JudgedCalls
 from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.curve import TIE_TOLERANCE, Reals
-from benchmark_assets.tracks.proteins.scores.stratum import Stratum, Truth, load_search
+from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, load_search
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 
 Row = dict[str, Any]
@@ -24,10 +26,16 @@ Row = dict[str, Any]
 
 def plan(planner: Planner) -> Iterator[Task]:
     for strata in planner.select(Strata):
-        if scores := planner.select(Scores, **strata.labels):
+        relative = strata.labels["relative"]
+        if scores := planner.select(Scores, relative=relative):
             yield Task(
                 {"experiment": planner.study.name, **strata.labels},
-                [scores, planner.select(JudgedCalls, **strata.labels), Selection(Strata, [strata])],
+                [
+                    scores,
+                    planner.select(Hits, relative=relative),
+                    planner.select(JudgedCalls, relative=relative),
+                    Selection(Strata, [strata]),
+                ],
                 params={"bootstrap": planner.study.bootstrap},
             )
 
@@ -64,7 +72,8 @@ def _add_replicates(work: Work, truth: Truth, rows: list[Row]) -> None:
     for row in rows:
         by_search[row["tool"], row["best_setting"], row["dedup_or_raw"]].append(row)
     for (tool, setting, call_set), wins in by_search.items():
-        search = load_search(work.store, truth, judged[tool, setting], call_set)
+        (hits,) = work.shards(Hits, tool=tool, setting=setting)
+        search = load_search(work.store, truth, judged[tool, setting], call_set, Scoring(HitFacts.of(hits).direction))
         for row in wins:
             stratum = Stratum(search, *_stratum_of(row))
             weights = resampling.resample_weights(work.params["bootstrap"], stratum.n_groups)
@@ -78,7 +87,7 @@ def _add_intervals(tools: list[Row], margins: Reals) -> None:
 
 
 STEP = Step(
-    [Asset(Rankings, reads=[JudgedCalls, Strata], models=["best_settings"], storage=Storage.PUBLISHED)],
+    [Asset(Rankings, reads=[Hits, JudgedCalls, Strata], models=["best_settings"], storage=Storage.PUBLISHED)],
     "results",
     plan,
     build,

@@ -1,105 +1,113 @@
-"""The curves and scores of each search, in every stratum."""
+"""The curves and scores of some searches, in every stratum."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from benchmark_assets.engine.planner import Planner
-from benchmark_assets.engine.step import Asset, Check, Step, Storage
-from benchmark_assets.engine.task import Selection, Task
-from benchmark_assets.engine.work import Work
-from benchmark_assets.statistics.resampling import MIN_GROUPS, half_weights, use_one_thread
+from benchmark_assets.statistics import resampling
+from benchmark_assets.statistics.resampling import Reals
 from benchmark_assets.study.model import Bootstrap
-from benchmark_assets.tracks.proteins.calls.tables import JudgedCalls
-from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.metrics import METRICS, measure
-from benchmark_assets.tracks.proteins.scores.stratum import Stratum, load_search, load_truth
-from benchmark_assets.tracks.proteins.scores.tables import Curves, Scores
+from benchmark_assets.tracks.proteins.scores.metrics import METRICS, Value
+from benchmark_assets.tracks.proteins.scores.stratum import JudgedSearch, Members, Stratum
 
-T = TypeVar("T")
-
-RECALL_BOUND = Check("recall_is_at_most_one", "No stratum has more annotations found than it holds.")
-PEAK_OF_CURVE = Check("fmax_is_peak_of_curve", "Fmax is the highest F on the stored curve.")
+HALVES = ("fmax_first_half", "fmax_second_half")
+_LABELS = ("setting", "truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin")
+_POINT = ("cutoff", "n_kept", "precision", "recall", "f")
 
 
-def plan_curves(planner: Planner) -> Iterator[Task]:
-    for judged in planner.select(JudgedCalls):
-        strata = planner.select(Strata, truth_set=judged.labels["truth_set"], relative=judged.labels["relative"])
-        yield Task(judged.labels, [Selection(JudgedCalls, [judged]), strata], params=judged.facts)
+@dataclass(frozen=True)
+class Scored:
+    setting: str
+    truth_set: str
+    call_set: str
+    search: JudgedSearch
 
 
-def plan_scores(planner: Planner) -> Iterator[Task]:
-    for task in plan_curves(planner):
-        uses = [*task.uses, planner.select(Curves, **task.labels)]
-        yield replace(task, uses=uses, params={**task.params, "bootstrap": planner.study.bootstrap})
+class Score(NamedTuple):
+    metric: str
+    value: float | None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    note: str | None = None
 
 
-def build_curves(work: Work) -> pa.Table:
-    return pa.concat_tables(_for_each_stratum(work, _points)).combine_chunks()
+class StratumScores(NamedTuple):
+    labels: tuple[str, ...]
+    points: tuple[np.ndarray, ...]
+    scores: list[Score]
 
 
-def build_scores(work: Work) -> pa.Table:
-    use_one_thread()
-    strata = _for_each_stratum(work, partial(_scores, work.params["bootstrap"]))
-    return Scores.from_rows(list(chain.from_iterable(strata)))
+class Resampler:
+    """The bootstrap of one stratum, which all searches share."""
+
+    def __init__(self, bootstrap: Bootstrap, members: Members) -> None:
+        self.why_not = resampling.too_few_groups(members.n_groups)
+        if not self.why_not:
+            self._weights = resampling.resample_weights(bootstrap, members.n_groups)
+            self._effective_groups = resampling.effective_groups(members.group)
+            self.halves: Reals = resampling.half_weights(bootstrap, members.n_groups)
+
+    def score(self, metric: str, measured: Value) -> Score:
+        if not measured.weighted or measured.value is None:
+            return Score(metric, measured.value, note=measured.note)
+        if self.why_not:
+            return Score(metric, measured.value, note=self.why_not)
+        replicates = measured.weighted(self._weights)
+        low, high = resampling.interval(measured.value, replicates, self._effective_groups, measured.is_maximum)
+        return Score(metric, measured.value, low, high)
 
 
-def _points(labels: dict[str, str], stratum: Stratum) -> pa.Table:
-    curve = stratum.curve
-    points = {
-        "cutoff": curve.cutoffs * stratum.search.direction + 0.0,
-        "n_kept": curve.kept.sum(0),
-        "precision": curve.precision,
-        "recall": curve.recall,
-        "f": curve.f,
-    }
-    return pa.table({name: pa.repeat(label, len(curve.f)) for name, label in labels.items()} | points)
+def curves_and_scores(searches: Sequence[Scored], bootstrap: Bootstrap, threads: Executor) -> tuple[pa.Table, pa.Table]:
+    by_stratum = defaultdict(list)
+    for scored in searches:
+        for axis, bin in scored.search.truth.members:
+            by_stratum[scored.truth_set, axis, bin].append(scored)
+    found = threads.map(partial(_score_stratum, bootstrap), by_stratum, by_stratum.values())
+    strata = sorted(chain.from_iterable(found), key=lambda stratum: stratum.labels)
+    points = (np.concatenate([[], *(stratum.points[at] for stratum in strata)]) for at in range(len(_POINT)))
+    scores = [score for stratum in strata for score in stratum.scores]
+    return (
+        pa.table(
+            _labels(strata, [len(stratum.points[0]) for stratum in strata]) | dict(zip(_POINT, points, strict=True))
+        ),
+        pa.table(
+            _labels(strata, [len(stratum.scores) for stratum in strata])
+            | {name: [score[at] for score in scores] for at, name in enumerate(Score._fields)}
+        ),
+    )
 
 
-def _scores(bootstrap: Bootstrap, labels: dict[str, str], stratum: Stratum) -> list[dict[str, Any]]:
-    rows = [labels | measure(stratum, metric, bootstrap) for metric in METRICS]
-    if stratum.n_groups >= MIN_GROUPS:
-        halves = stratum.grouped_curve.fmax(half_weights(bootstrap, stratum.n_groups))
-        for half, value in zip(("first", "second"), np.minimum(halves, 1), strict=True):
-            rows.append(labels | {"metric": f"fmax_{half}_half", "value": value})
-    return rows
+def _score_stratum(
+    bootstrap: Bootstrap, place: tuple[str, str, str], searches: Sequence[Scored]
+) -> list[StratumScores]:
+    truth_set, axis, bin = place
+    resampler = Resampler(bootstrap, searches[0].search.truth.members[axis, bin])
+    found = []
+    for scored in searches:
+        stratum = Stratum(scored.search, axis, bin)
+        curve = stratum.curve
+        points = curve.cutoffs * scored.search.direction + 0.0, curve.n_kept, curve.precision, curve.recall, curve.f
+        labels = scored.setting, truth_set, scored.call_set, axis, bin
+        found.append(StratumScores(labels, points, sorted(_scores(stratum, resampler))))
+    return found
 
 
-def _for_each_stratum(work: Work, function: Callable[[dict[str, str], Stratum], T]) -> list[T]:
-    truth = load_truth(*work.store.parts(work.shards(Strata)))
-    (judged,) = work.shards(JudgedCalls)
-
-    def of_call_set(call_set: str) -> list[T]:
-        return [
-            function({"dedup_or_raw": call_set, "stratum_axis": stratum.axis, "stratum_bin": stratum.bin}, stratum)
-            for stratum in load_search(work.store, truth, judged, call_set)
-        ]
-
-    with ThreadPoolExecutor(work.threads) as threads:
-        return list(chain.from_iterable(threads.map(of_call_set, judged.facts["call_sets"])))
+def _scores(stratum: Stratum, resampler: Resampler) -> Iterator[Score]:
+    for metric in METRICS.values():
+        if metric.applies(stratum.search.scoring):
+            yield resampler.score(metric.name, metric.measure(stratum))
+    if not resampler.why_not:
+        yield from map(Score, HALVES, np.minimum(stratum.grouped_curve.fmax(resampler.halves), 1).tolist())
 
 
-STEPS = [
-    Step(
-        [Asset(Curves, reads=[JudgedCalls, Strata], storage=Storage.BULKY)],
-        "scores",
-        plan_curves,
-        build_curves,
-        lambda study: study.has_domains,
-        on_workers=True,
-    ),
-    Step(
-        [Asset(Scores, reads=[JudgedCalls, Strata], checks=[RECALL_BOUND, PEAK_OF_CURVE], storage=Storage.BULKY)],
-        "scores",
-        plan_scores,
-        build_scores,
-        lambda study: study.has_domains,
-        on_workers=True,
-    ),
-]
+def _labels(strata: Sequence[StratumScores], n_rows: Sequence[int]) -> dict[str, pa.Array]:
+    rows = np.repeat(np.arange(len(strata)), n_rows)
+    columns = (pa.array([stratum.labels[at] for stratum in strata], pa.string()) for at in range(len(_LABELS)))
+    return {name: column.dictionary_encode().take(rows) for name, column in zip(_LABELS, columns, strict=True)}

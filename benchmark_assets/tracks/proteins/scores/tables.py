@@ -2,18 +2,20 @@
 
 from benchmark_assets.engine.table import Table, column
 from benchmark_assets.tracks.proteins.calls.tables import CALL_SETS, OfCallSet, OfSearch
-from benchmark_assets.tracks.proteins.reference.tables import OfRelative, OfTruthSet
+from benchmark_assets.tracks.proteins.reference.tables import OfProteome, OfRelative, OfTruthSet
 
 
 class OfStratum(Table):
-    stratum_axis: str = column("What the annotations are divided by: all, length, plddt, identity or feature_type.")
+    stratum_axis: str = column(
+        "What the annotations are divided by: all, length, plddt, identity, feature_type or subset."
+    )
     stratum_bin: str = column("The bin on that axis.")
 
 
 class Curves(OfStratum, OfCallSet):
     """One row per stratum and score cutoff: the precision and recall from which Fmax is taken."""
 
-    _key = ("dedup_or_raw", "stratum_axis", "stratum_bin", "cutoff")
+    _key = ("truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin", "cutoff")
     cutoff: float = column("Calls at least this good are kept. In the tool's own unit.")
     n_kept: int = column("The calls that are kept.", ge=1)
     precision: float = column("Mean of correct / kept calls, over the proteins that have a kept call.", ge=0, le=1)
@@ -32,7 +34,7 @@ class Measured(Table):
 class Scores(Measured, OfStratum, OfCallSet):
     """One row per search, stratum and metric, including the half-sample Fmax values that rankings use."""
 
-    _key = ("dedup_or_raw", "stratum_axis", "stratum_bin", "metric")
+    _key = ("truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin", "metric")
 
 
 class OfExperiment(Table):
@@ -82,3 +84,25 @@ class Coverage(OfCallSet, OfExperiment):
     reason: str = column("Why it has none.", nullable=True)
     version: str = column("The tool's version.", nullable=True)
     n_hits: int = column("The search's hits that fit the study.", nullable=True, ge=0)
+    n_queries_hit: int = column("The queries that have a hit.", nullable=True, ge=0)
+    n_targets_hit: int = column("The relative's proteins that are hit. Null for direct tools.", nullable=True, ge=0)
+    share_without_call: float = column("The share of the hits that carry no annotation.", nullable=True, ge=0, le=1)
+    outlier: str = column("How it falls far short of the other searches of its relative, if it does.", nullable=True)
+
+
+class ProteomeCoverage(OfProteome, OfExperiment):
+    """One row per truth set and proteome: how much of the proteome it annotates."""
+
+    _key = ("truth_set", "relative")
+    n_proteins: int = column("The study's queries, or the relative's proteins.", ge=1)
+    n_annotated: int = column("Those that have an annotation.", ge=0)
+    annotated_share: float = column("n_annotated / n_proteins.", ge=0, le=1)
+    outlier: str = column("How it falls far short of the other proteomes, if it does.", nullable=True)
+
+
+class FlawlessScores(OfTruthSet):
+    """One row per truth set and call set: the Fmax of aligning each query end to end with an annotated copy of itself."""
+
+    _key = ("dedup_or_raw",)
+    dedup_or_raw: str = column("Which calls were judged.", isin=CALL_SETS)
+    fmax: float = column("On all annotations.", ge=0, le=1)

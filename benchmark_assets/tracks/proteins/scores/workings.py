@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmark_assets.tracks.proteins.scores.curve import Curve, Integers, Reals
-from benchmark_assets.tracks.proteins.scores.metrics import correct_ious
+from benchmark_assets.statistics.resampling import Integers, Reals
+from benchmark_assets.tracks.proteins.scores.curve import Curve, best_possible_f, share
 from benchmark_assets.tracks.proteins.scores.pooled_curve import PooledCurve
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 
@@ -21,21 +21,49 @@ class Workings:
     contribution: Reals = field(default_factory=lambda: np.zeros(0))  # NaN for a protein that plays no part.
 
 
-def _curve(stratum: Stratum, curve: Curve, calls: str, truths: str) -> Workings:
-    if (best := curve.best) is None:
-        return Workings([f"The stratum's {len(curve.n_true):,} proteins have no {calls}, so Fmax is 0 at no cutoff."])
-    kept, correct = curve.kept[:, best], curve.correct[:, best]
-    precisions, recalls = curve.protein_precision[:, best], curve.protein_recall[:, best]
-    precision, recall = curve.precision[best], curve.recall[best]
-    cutoff = f"{'>=' if stratum.search.direction > 0 else '<='} {curve.cutoffs[best] * stratum.search.direction + 0:g}"
+def of_fmax(stratum: Stratum) -> Workings:
+    return _of_best_point(stratum, stratum.curve, "calls", "annotations")
+
+
+def of_family_fmax(stratum: Stratum) -> Workings:
+    return _of_best_point(stratum, stratum.family_curve, "(protein, family) pairs", "pairs")
+
+
+def of_own_cutoff(stratum: Stratum) -> Workings:
+    return _of_point(stratum, stratum.cutoff_curve, 0, ["The study's cutoff is"], "calls", "annotations", "F")
+
+
+def of_ceiling(stratum: Stratum) -> Workings:
+    shares = stratum.members.n_reachable / stratum.n_true
+    recall = shares.mean()
     formula = [
-        f"The quantiles of the scores of {curve.kept[:, 0].sum():,} {calls} give {len(curve.cutoffs)} cutoffs.",
-        f"F is highest at score {cutoff}, which keeps {kept.sum():,} {calls}; {correct.sum():,} are correct.",
+        "A tool that finds every reachable annotation, and nothing else, has P = 1.",
+        f"R = sum of (reachable / true annotations) / proteins = {shares.sum():.6f} / {len(shares):,} = {recall:.6f}",
+        f"Ceiling = 2R / (1 + R) = {best_possible_f(recall):.6f}",
+    ]
+    return Workings(formula, {"true": stratum.n_true, "reachable": stratum.members.n_reachable}, shares)
+
+
+def _of_best_point(stratum: Stratum, curve: Curve, calls: str, truths: str) -> Workings:
+    if curve.best is None:
+        return Workings([f"The stratum's {len(curve.n_true):,} proteins have no {calls}, so Fmax is 0 at no cutoff."])
+    quantiles = f"The quantiles of the scores of {curve.n_kept[0]:,} {calls} give {len(curve.cutoffs)} cutoffs."
+    return _of_point(stratum, curve, curve.best, [quantiles, "F is highest at"], calls, truths, "Fmax")
+
+
+def _of_point(stratum: Stratum, curve: Curve, at: int, opening: list[str], calls: str, truths: str, f: str) -> Workings:
+    kept, correct = curve.by_protein(at)
+    precisions, recalls = share(correct, kept), correct / curve.n_true
+    precision, recall = curve.precision[at], curve.recall[at]
+    cutoff = f"{'>=' if stratum.search.direction > 0 else '<='} {curve.cutoffs[at] * stratum.search.direction + 0:g}"
+    formula = [
+        *opening[:-1],
+        f"{opening[-1]} score {cutoff}, which keeps {kept.sum():,} {calls}; {correct.sum():,} are correct.",
         f"P = sum of (correct / kept {calls}) / proteins that have one kept"
         f" = {precisions.sum():.6f} / {np.count_nonzero(kept):,} = {precision:.6f}",
         f"R = sum of (found / true {truths}) / proteins = {recalls.sum():.6f} / {len(kept):,} = {recall:.6f}",
-        f"Fmax = 2PR / (P + R) = 2 x {precision:.6f} x {recall:.6f} / ({precision:.6f} + {recall:.6f})"
-        f" = {curve.fmax:.6f}",
+        f"{f} = 2PR / (P + R) = 2 x {precision:.6f} x {recall:.6f} / ({precision:.6f} + {recall:.6f})"
+        f" = {curve.f[at]:.6f}",
     ]
     by_protein = {
         "true": curve.n_true,
@@ -47,15 +75,7 @@ def _curve(stratum: Stratum, curve: Curve, calls: str, truths: str) -> Workings:
     return Workings(formula, by_protein, precisions + recalls)
 
 
-def _fmax(stratum: Stratum) -> Workings:
-    return _curve(stratum, stratum.curve, "calls", "annotations")
-
-
-def _family_fmax(stratum: Stratum) -> Workings:
-    return _curve(stratum, stratum.family_curve, "(protein, family) pairs", "pairs")
-
-
-def _auprc(stratum: Stratum) -> Workings:
+def of_auprc(stratum: Stratum) -> Workings:
     if not (n_reachable := len(stratum.reachable)):
         return Workings([f"None of the {len(stratum.annotations):,} annotations is reachable, so recall is 0 / 0."])
     curve = PooledCurve(stratum)
@@ -79,8 +99,8 @@ def _auprc(stratum: Stratum) -> Workings:
     return Workings(formula, counts | {"area": area}, np.where(counts["reachable"] > 0, area, np.nan))
 
 
-def _median_iou(stratum: Stratum) -> Workings:
-    ious = correct_ious(stratum)
+def of_median_iou(stratum: Stratum) -> Workings:
+    ious = stratum.correct_ious()
     formula = [f"Of {len(stratum.found):,} correct calls, {len(ious):,} match an annotation longer than one residue."]
     if not len(ious):
         return Workings(formula)
@@ -95,7 +115,7 @@ def _median_iou(stratum: Stratum) -> Workings:
     return Workings(formula, {"true": stratum.n_true, "correct": n_found, "mean_iou": mean}, mean)
 
 
-def _recall_reachable(stratum: Stratum) -> Workings:
+def of_recall_reachable(stratum: Stratum) -> Workings:
     found = _per_protein(stratum, stratum.found[stratum.search.truth.is_reachable[stratum.found]])
     counts = _counts(stratum)
     formula = (
@@ -104,7 +124,7 @@ def _recall_reachable(stratum: Stratum) -> Workings:
     return Workings([formula], counts | {"found": found}, np.where(counts["reachable"] > 0, found, np.nan))
 
 
-def _count(column: str, what: str) -> Callable[[Stratum], Workings]:
+def of_count(column: str, what: str) -> Callable[[Stratum], Workings]:
     def workings(stratum: Stratum) -> Workings:
         counts = _counts(stratum)
         formula = f"The sum over the stratum's {len(stratum.proteins):,} proteins of {what} = {counts[column].sum():,}"
@@ -116,24 +136,11 @@ def _count(column: str, what: str) -> Callable[[Stratum], Workings]:
 def _counts(stratum: Stratum) -> dict[str, Any]:
     return {
         "true": stratum.n_true,
-        "reachable": _per_protein(stratum, stratum.reachable),
-        "calls": np.bincount(stratum.position(stratum.calls.protein), minlength=len(stratum.proteins)),
+        "reachable": stratum.members.n_reachable,
+        "calls": np.bincount(stratum.call_position, minlength=len(stratum.proteins)),
         "correct": _per_protein(stratum, stratum.found),
     }
 
 
 def _per_protein(stratum: Stratum, annotations: Integers, weights: Reals | None = None) -> Any:
     return np.bincount(stratum.position(stratum.search.truth.protein[annotations]), weights, len(stratum.proteins))
-
-
-WORKINGS: dict[str, Callable[[Stratum], Workings]] = {
-    **dict.fromkeys(("fmax", "fmax_precision", "fmax_recall", "fmax_cutoff"), _fmax),
-    "auprc": _auprc,
-    "median_iou": _median_iou,
-    "n_true": _count("true", "their annotations in it"),
-    "n_reachable": _count("reachable", "their reachable annotations in it"),
-    "n_calls": _count("calls", "their calls, less those that found another stratum's annotation"),
-    "n_correct": _count("correct", "their calls that are matched to an annotation in it"),
-    "recall_reachable": _recall_reachable,
-    "family_fmax": _family_fmax,
-}

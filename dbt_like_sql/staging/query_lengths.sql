@@ -1,0 +1,6 @@
+-- One row per query, with its length.
+select
+    protein as query,
+    length
+from proteins
+where relative is null
