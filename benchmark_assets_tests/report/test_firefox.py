@@ -58,7 +58,7 @@ def test_choosing_tracing_and_saving_a_score_and_every_page(firefox, demo, tmp_p
     assert (float(row["fmax"]), row["usd_per_core_hour"]) == (score["value"], "2")
 
     for name in [*pages_of(site)[1:], "index.html"]:
-        find(f"nav a[href^='{name}']").click()
+        find(f"nav a[href*='{name}']").click()
         holds(f"location.pathname.endsWith('/{name}') && document.readyState === 'complete'")
         assert not find("main").find_elements(By.CSS_SELECTOR, "[role=alert]"), name
         if name == "plots.html":

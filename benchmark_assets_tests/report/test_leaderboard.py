@@ -27,7 +27,6 @@ EVERY_ROW = """async () => {
   const rows = [];
   for await (const truthSet of each("truth_set")) for await (const relative of each("relative"))
   for await (const calls of each("calls")) for await (const stratum of each("stratum")) {
-    for (const toggle of view.querySelectorAll(".toggle[aria-expanded=false]")) toggle.click();
     for (const row of view.querySelectorAll("tr[data-tool]")) {
       const text = (selector) => row.querySelector(selector)?.textContent ?? null;
       const numbers = [...row.querySelectorAll(".number")];
@@ -90,9 +89,11 @@ def test_every_filter_combination_shows_the_published_numbers(page, demo):
     for score in published(demo.out, "results"):
         scores.setdefault(itemgetter(*VIEW, "tool", "setting")(score), {})[score["metric"]] = score
     rankings = {itemgetter(*VIEW, "tool")(row): row for row in published(demo.out, "rankings")}
-    costs = {(row["tool"], row["setting"]): row for row in published(demo.out, "compute", stage="search")}
+    costs = {
+        (row["tool"], row["setting"]): row for row in published(demo.out, "compute", stage="search", track="proteins")
+    }
 
-    visit(page, demo.out / "report")
+    visit(page, demo.out / "report", expand="kmers")
     rows = json.loads(page.evaluate(EVERY_ROW))
 
     for row in rows:
@@ -103,6 +104,9 @@ def test_every_filter_combination_shows_the_published_numbers(page, demo):
             assert not row["numbers"]
             continue
         check_scores(row, scores[key])
+        for calls in {"projected", "raw", "dedup"} - {key[2]}:
+            other, text = scores.get((*key[:2], calls, *key[3:])), row["numbers"].get(f"fmax_{calls}")
+            assert (text and shown(text)) == (other and to_three_places(other["fmax"]["value"]))
         check_ranking(row, rankings[key[:-1]])
         for metric in COSTS:
             cost, text = costs[key[-2:]][metric], row["numbers"].get(metric, "unknown")
@@ -130,12 +134,16 @@ def test_the_csv_has_every_setting_and_metric_unrounded(page, demo):
             assert (float(row[column]) if row.get(column) else None) == score[field]
 
 
-# The subset has a gap to the leader, and too few groups for a cross-fitted Fmax.
-@pytest.mark.parametrize(("stratum", "n_ranking_figures"), [("plddt=70-90", 1), ("all", 2)])
-def test_the_command_behind_each_kind_of_number_recomputes_it(page, demo, stratum, n_ranking_figures):
-    visit(page, demo.out / "report", relative="middle", calls="dedup", stratum=stratum)
-    numbers = page.locator("[data-tool=kmers] .number").all()
-    assert len(numbers) == len(SCORES) + len(COSTS) + n_ranking_figures
+@pytest.mark.parametrize(
+    ("stratum", "metrics"),
+    [
+        ("all", {*SCORES, *COSTS, "fmax_raw", "gap_to_leader", "cross_fitted_fmax"}),
+        ("plddt=70-90", {"fmax", "fmax_dedup", "gap_to_leader"}),
+    ],
+)
+def test_the_command_behind_each_kind_of_number_recomputes_it(page, demo, stratum, metrics):
+    visit(page, demo.out / "report", relative="middle", stratum=stratum)
+    numbers = [page.locator(f"[data-tool=kmers] [data-metric={metric}]") for metric in metrics]
     for number in numbers:
         value = explained(page, number)["recomputed"]
         is_cost = number.get_attribute("data-metric") in COSTS

@@ -42,7 +42,7 @@ def test_a_tour_of_every_page_returns_to_the_same_view(page, site):
     visit(page, site, relative="middle", cpu_hour=250, expand="kmers")
     table = page.text_content("#view")
     for name in [*pages_of(site)[1:], "index.html"]:
-        page.click(f"nav a[href^='{name}']")
+        page.click(f"nav a[href*='{name}']")
         page.wait_for_url(f"**/{name}#*")
         drawn(page)
     assert page.text_content("#view") == table

@@ -6,7 +6,7 @@ of their bytes, which is exact, holds an infinite cutoff, and is quick to write 
 
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
-from benchmark_assets.store.records import Shard
+from benchmark_assets.store.records import InputFile, Shard
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.reference.axes import stratum_order
 
@@ -48,7 +48,7 @@ class Board:
 def boards(experiment: Experiment) -> Iterator[Board]:
     """One for each truth set and relative that the study could have scored. Direct tools have their own."""
     snapshot = experiment.snapshot
-    results = _Results(snapshot)
+    results, files = _Results(snapshot), _Files(snapshot)
     rankings = grouped(experiment.rankings, itemgetter(*BOARD))
     for board, coverage in grouped(experiment.coverage, itemgetter(*BOARD)).items():
         labels = dict(zip(BOARD, board, strict=True))
@@ -60,7 +60,7 @@ def boards(experiment: Experiment) -> Iterator[Board]:
             "notes": [note for (note,) in results.notes.keys],
             "columns": results.columns(board, views, searches),
             "rankings": [[_ranking(row, searches) for row in ranked[view]] for view in views],
-            **_searches(snapshot, labels, coverage, searches),
+            **_searches(coverage, searches, files, labels),
         }
         curves = _curves(snapshot, labels, [ranked[view] for view in views], searches)
         yield Board(labels["truth_set"], labels["relative"], scores, curves)
@@ -70,19 +70,35 @@ def _ranking(row: Row, searches: dict[Any, int]) -> Row:
     return {"search": searches[row["tool"], row["best_setting"]], **{name: row[name] for name in RANKING}}
 
 
-def _searches(snapshot: Snapshot, labels: Row, coverage: list[Row], searches: dict[Any, int]) -> Row:
+def _searches(coverage: list[Row], searches: dict[Any, int], files: "_Files", labels: Row) -> Row:
     """Each search's own files and reasons for having no scores, and the files that all of them rest on."""
-    shared = snapshot.inputs(snapshot.shards("strata", **labels))
-    shared_names = {file.name for file in shared}
+    shared = files.of_board(**labels)
     described: list[Row] = [{"tool": tool, "setting": setting, "reasons": {}} for tool, setting in searches]
     for row in coverage:
         search = described[searches[row["tool"], row["setting"]]]
-        search["version"] = row["version"]
+        search |= {"version": row["version"], "outlier": row.get("outlier")}
         search["reasons"][row["dedup_or_raw"]] = row["reason"]
-    for shard in snapshot.shards("hits", relative=labels["relative"]):
-        own = [file for file in snapshot.inputs([shard]) if file.name not in shared_names]
-        described[searches[shard.labels["tool"], shard.labels["setting"]]]["inputs"] = cited(own)
-    return {"searches": described, "inputs": cited(shared)}
+    for search in described:
+        own = files.of_searches.get((search["tool"], search["setting"], labels["relative"]), ())
+        search["inputs"] = cited([file for file in own if file.name not in shared])
+    return {"searches": described, "inputs": cited(list(shared.values()))}
+
+
+class _Files:
+    """The inputs behind the scores. Following each search's whole lineage would take most of the site's time."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        search = itemgetter(*SEARCH, "relative")
+        self.of_searches = {search(shard.labels): self._own(shard) for shard in snapshot.shards("hits")}
+
+    def of_board(self, truth_set: str, relative: str | None) -> dict[str, InputFile]:
+        shards = self._snapshot.shards("strata", truth_set=truth_set, relative=relative)
+        return {file.name: file for file in self._snapshot.inputs(shards)}
+
+    def _own(self, hits: Shard) -> list[InputFile]:
+        sources = tuple(name for name in hits.parents if name.startswith(("search_files/", "baseline_runs/")))
+        return self._snapshot.inputs([replace(hits, parents=sources)])
 
 
 def _curves(snapshot: Snapshot, labels: Row, rankings: list[list[Row]], searches: dict[Any, int]) -> Row:

@@ -9,9 +9,11 @@ from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
 from benchmark_assets.tracks.proteins.pages.boards import MAX_CURVES, boards
 from benchmark_assets.tracks.proteins.pages.methods import CALL_SETS, call_sets, flawless_scores, worked_example
+from benchmark_assets.tracks.proteins.pages.reach import reaches
 from benchmark_assets.tracks.proteins.pages.tools import tools
 from benchmark_assets.tracks.proteins.reference.axes import AXES, MIN_ANNOTATIONS
 from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
+from benchmark_assets.tracks.proteins.scores.metrics import METRICS
 
 
 def _context(experiments: Sequence[Experiment], files: Files) -> Row:
@@ -22,6 +24,10 @@ def _context(experiments: Sequence[Experiment], files: Files) -> Row:
                 name: {"title": axis.title, "label": axis.label, "needs_relative": axis.needs_relative}
                 for name, axis in AXES.items()
             },
+            "metrics": {
+                name: {"title": metric.title, "meaning": metric.meaning, "kind": metric.kind, "formula": metric.formula}
+                for name, metric in METRICS.items()
+            },
             "bins": {stratum: title for each in experiments for stratum, title in _bin_titles(each).items()},
             "min_annotations": MIN_ANNOTATIONS,
             "max_curves": MAX_CURVES,
@@ -30,6 +36,7 @@ def _context(experiments: Sequence[Experiment], files: Files) -> Row:
         "tools": {experiment.name: tools(experiment) for experiment in experiments},
         "call_sets": CALL_SETS,
         "flawless_scores": flawless_scores,
+        "reaches": reaches,
         "worked_example": worked_example,
     }
 
@@ -52,6 +59,7 @@ def _index(experiment: Experiment, files: Files) -> Row:
             {"name": name, "release": experiment.public(truth.release)} for name, truth in study.truth_sets.items()
         ],
         "relatives": [{"name": name, "mya": relative.mya} for name, relative in study.relatives.items()],
+        "odd_proteomes": [row for row in experiment.rows("proteome_coverage") if row["outlier"]],
         "call_sets": call_sets(experiment),
         "tools": sorted({entry.tool for entry in study.searches}),
         "boards": [

@@ -1,39 +1,8 @@
 // The scores of one truth set and relative, as boards.py packs them.
 "use strict";
 
-const METRICS = {
-  fmax: {
-    title: "Fmax",
-    meaning: "The highest F = 2PR / (P + R) over 101 score cutoffs. P and R are means over proteins.",
-  },
-  fmax_precision: {title: "Precision at Fmax"},
-  fmax_recall: {title: "Recall at Fmax"},
-  fmax_cutoff: {title: "Score cutoff at Fmax", format: precise},
-  auprc: {
-    title: "AUPRC",
-    meaning: "The area under the precision-recall curve of all proteins pooled: at each distinct score, the gain in " +
-      "recall times the precision. Unjudged calls are left out, and recall is of the reachable annotations.",
-  },
-  median_iou: {
-    title: "Median IoU",
-    meaning: "The median, over the correct calls, of the residues shared with the matched annotation over the " +
-      "residues in either. Annotations of one residue are left out.",
-  },
-  fmax_ceiling: {title: "Ceiling"},
-  family_fmax: {title: "Family Fmax"},
-  recall_reachable: {title: "Recall of reachable"},
-  n_true: {title: "Annotations", format: whole, meaning: "The true annotations of the queries in this subset."},
-  n_reachable: {title: "Reachable annotations", format: whole},
-  n_calls: {title: "Calls", format: whole},
-  n_correct: {
-    title: "Correct calls",
-    format: whole,
-    meaning: "The calls that were matched, one to one, to a true annotation of this subset, at any score.",
-  },
-};
-
-const metricTitle = (metric) => METRICS[metric]?.title ?? metric;
-const formatted = (metric, value) => (METRICS[metric]?.format ?? fraction)(value);
+const metricTitle = (metric) => SITE.metrics[metric].title;
+const formatted = (metric, value) => ({fraction, count: whole, score: precise})[SITE.metrics[metric].kind](value);
 
 const unpack = (base64, Type) => new Type(bytesOf(base64).buffer);
 

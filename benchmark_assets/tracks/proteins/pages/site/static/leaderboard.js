@@ -102,10 +102,20 @@ function boardColumns(view, {experiment, prices, axisEnd, hasCosts}) {
 
 const otherCallSets = ({board, calls}) => board.experiment.call_sets.filter((other) => other !== calls);
 
+const outlierFlag = ({outlier}) =>
+  h("a.flag", {href: "coverage.html"}, `⚠ May be incomplete: ${outlier}.`);
+
+function proteomeNotices({experiment, truthSet, relative}) {
+  const isUsed = (row) => row.truth_set === truthSet && [null, relative].includes(row.relative);
+  return experiment.odd_proteomes.filter(isUsed).map((row) => h("p.notice", {},
+    `⚠ The annotations of ${row.relative ?? "the query proteome"} may be incomplete: ${row.outlier}. `,
+    h("a", {href: "coverage.html"}, "See the coverage")));
+}
+
 function resultRow(result, name, columns) {
   return h("tr", {"data-tool": result.tool, "data-setting": result.setting},
     h("td.rank", {}, result.ranking && String(result.ranking.rank)),
-    h("th", {scope: "row", "data-rank": result.ranking?.rank}, name),
+    h("th", {scope: "row", "data-rank": result.ranking?.rank}, name, result.outlier && outlierFlag(result)),
     result.isScored
       ? columns.map(([, cell]) => cell(result))
       : h("td.missing", {colspan: columns.length}, h("b", {}, "× not run"), " ", result.reason));
@@ -136,12 +146,12 @@ function toolRows(results, columns, {expand, expandAll}) {
 function saveBoard(view, {experiment, prices}) {
   const {board, calls, stratum} = view;
   const [axis, bin] = splitStratum(stratum);
-  const withIntervals = ["fmax", "auprc"];
-  const metrics = Object.keys(board.columns);
+  const metrics = Object.keys(SITE.metrics).filter((metric) => metric in board.columns);
+  const withIntervals = metrics.filter((metric) => ["fmax", "auprc"].includes(metric) || board.columns[metric].ci_low);
   const record = (result) => ({
     experiment: experiment.name, truth_set: board.truthSet, relative: board.relative, dedup_or_raw: calls,
     stratum_axis: axis, stratum_bin: bin, tool: result.tool, version: result.version, setting: result.setting,
-    not_run: result.reason,
+    not_run: result.reason, outlier: result.outlier,
     ...Object.fromEntries([
       ...metrics.map((metric) => [metric, result.value(metric)]),
       ...withIntervals.flatMap((metric) =>
@@ -208,6 +218,7 @@ function boardCard(view, table) {
       relative === null && ". These name families themselves and use no relative, so they are ranked among themselves."),
     view.isSmall && h("p.notice", {},
       `Only ${counted(view.size, "annotation")}, fewer than ${SITE.min_annotations}: too few to rank tools by.`),
+    proteomeNotices(view.board),
     finding && h("p.verdict", {}, finding),
     rivals.length > 0 && h("p.rivals", {}, rivals),
     ceilingLine(view),

@@ -5,17 +5,16 @@ function explainOptions({tool, view: {board, calls, stratum}}, metric) {
   return {tool, metric, relative: board.relative, "truth-set": board.truthSet, calls, stratum};
 }
 
+// The metric's formula with this result's numbers in it. There is none for a 0, which may be 0 / 0.
+function filledFormula(result, metric) {
+  const {formula} = SITE.metrics[metric];
+  if (!formula || !result.value(metric)) return null;
+  return `${formula.replace(/\{(\w+)\}/g, (_, name) => precise(result.value(name)))} = ${precise(result.value(metric))}`;
+}
+
 function explainScore(result, metric, overrides) {
   const {board, calls, stratum} = result.view;
-  const [precision, recall] = [result.value("fmax_precision"), result.value("fmax_recall")];
   const interval = result.interval(metric);
-  const formulas = {
-    fmax: result.fmax > 0 && `At a score cutoff of ${result.text("fmax_cutoff")}: 2 × ${precise(precision)} × ` +
-      `${precise(recall)} / (${precise(precision)} + ${precise(recall)}) = ${precise(result.fmax)}`,
-    auprc: `From ${counted(result.value("n_calls"), "call")} and ` +
-      `${counted(result.value("n_reachable"), "reachable annotation")}`,
-    median_iou: `From ${counted(result.value("n_correct"), "correct call")}`,
-  };
   explain({
     title: metricTitle(metric),
     value: result.text(metric) + (interval ? ` (95% interval ${interval})` : ""),
@@ -23,10 +22,10 @@ function explainScore(result, metric, overrides) {
       [result.tool, result.version].join(" ").trim(), result.setting, board.truthSet,
       board.relative ?? "no relative", `${calls} calls`, stratumTitle(stratum),
     ].join(" · "),
-    meaning: METRICS[metric].meaning,
-    formula: formulas[metric],
+    meaning: SITE.metrics[metric].meaning,
+    formula: filledFormula(result, metric),
     note: result.note(metric),
-    facts: Object.keys(METRICS).filter((name) => result.has(name)).map((name) => [metricTitle(name), result.text(name)]),
+    facts: Object.keys(SITE.metrics).filter((name) => result.has(name)).map((name) => [metricTitle(name), result.text(name)]),
     inputs: [result.inputs, board.inputs],
     experiment: board.experiment.name,
     options: {...explainOptions(result, metric), setting: result.setting},
