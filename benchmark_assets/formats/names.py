@@ -1,7 +1,7 @@
 """What a protein and a family are called, whichever file names them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +13,16 @@ _UNIPROT = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?")
 _ALPHAFOLD = re.compile(r"AF-(.+?)-F([1-9]\d{0,3})(?:-model_v\d+.*|[._].*)?")
 _STRUCTURE_FILE = re.compile(r"(.+?)\.(?:pdb|cif|mmcif|bcif|ent)(?:\.gz)?(?:_\w+)?")
 _PFAM = re.compile(r"(PF\d{5})\.\d+")
+# What tools add: a chain (Reseek, Foldseek), a model (ColabFold, AlphaFold 3, Boltz) or a round (pyhmmer's jackhmmer).
+_CHAIN = re.compile(r"(.+?)(?:_MODEL_\d+)?_[A-Z]")
+_MODEL_OR_ROUND = re.compile(r"(.+?)(?:_(?:un)?relaxed_(?:rank|model)_\d.*|_model(?:_\d+)?(?:_[A-Z])?|-i\d{1,2})")
+_UNIPROT_AS_FILE = re.compile(r"(?:sp|tr)_([^_]+)_.*")
+# NCBI's identifiers. BLAST adds the database to a bare accession, and MMseqs2 takes it away.
+_NCBI = re.compile(
+    r"(?:gi\|\d+\|)?(?:(?:gnl|pat)\|(?P<database>[^|]*)|pir\||prf\||ref|gb|emb|dbj|tp[ged]|sp|tr|pdb|lcl|cl|bbs)"
+    r"\|(?P<accession>[^|]+)(?:\|(?P<chain>[^|]*).*)?"
+)
+_VERSIONED = re.compile(r"([A-Z][A-Z0-9_]{5,})\.\d+")
 _BARE = r"^\w+(-\d+)?$"
 
 
@@ -27,6 +37,33 @@ def locate(name: str) -> tuple[str, int]:
 
 def accession(name: str) -> str:
     return locate(name)[0]
+
+
+def originals(name: str) -> Iterator[str]:
+    """What a protein may have been called, before a tool wrote this name for it."""
+    word, stem = next(iter(name.split()), ""), accession(name)
+    if model := _MODEL_OR_ROUND.fullmatch(stem):
+        yield accession(model[1])
+        if uniprot := _UNIPROT_AS_FILE.fullmatch(model[1]):
+            yield uniprot[1]
+    elif stem == word and (chain := _CHAIN.fullmatch(word)):
+        yield chain[1]
+    if ncbi := _NCBI.fullmatch(word):
+        yield f"{ncbi['accession']}_{ncbi['chain']}" if word.startswith("pdb|") and ncbi["chain"] else ncbi["accession"]
+
+
+def abbreviations(name: str) -> set[str]:
+    """What a tool may make of a protein's name, in ways that cannot be undone from its output alone."""
+    short = {name.removeprefix("consensus_").removeprefix("uc"), re.sub(r"[^\w.-]", "_", name)}
+    if ncbi := _NCBI.fullmatch(name):
+        short.add(ncbi["accession"])
+        if ncbi["database"]:
+            short.add(f"{ncbi['database']}:{ncbi['accession']}")
+        if ncbi["chain"]:
+            short.add(f"{ncbi['accession']}_{ncbi['chain']}")
+    # BLAST's qacc and sacc have no version.
+    short |= {versioned[1] for one in short if (versioned := _VERSIONED.fullmatch(one))}
+    return short - {name}
 
 
 def family(name: str) -> str:

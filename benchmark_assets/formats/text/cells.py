@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from benchmark_assets.errors import InputError
 
 TEXT, INTEGER, NUMBER = pa.string(), pa.int64(), pa.float64()
+# Text that repeats, so that what is done for each name is done once.
+NAME = pa.dictionary(pa.int32(), TEXT)
 
 _NO_NUMBER = pa.array(["", "-", "na", "n/a", "#n/a", "nan", "null", "none"])
 _DECIMAL = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
@@ -63,6 +65,9 @@ class _Cells:
     def typed(self, cells: pa.Array) -> pa.Array:
         if self.column.type == TEXT:
             return self._text(cells)
+        if self.column.type == NAME:
+            is_clean = cells.type == NAME and _is_trimmed(cells.dictionary)
+            return cells if is_clean else self._text(cells).dictionary_encode()
         if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
             return self._from_numbers(cells)
         text = self._text(cells)
@@ -111,6 +116,11 @@ class _Cells:
     def _refuse(self, is_bad: pa.Array, values: pa.Array, problem: str, remedy: str) -> None:
         rows = pa.table({"value": values, "line": self.lines})
         refuse_rows(self.file, rows, is_bad, f"{self.column.name} {{value!r:.60}} {problem}", remedy)
+
+
+def _is_trimmed(texts: pa.Array) -> bool:
+    trimmed = pc.utf8_trim_whitespace(texts)
+    return bool(trimmed.equals(texts) and pc.min(pc.binary_length(trimmed)).as_py())
 
 
 def _may_be_rounded(text: pa.Array) -> pa.Array:

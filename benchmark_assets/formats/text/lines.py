@@ -68,6 +68,10 @@ class Lines:
         keep[suspects] = pc.match_substring_regex(self.text.take(suspects), r'[^\s,;|"]')
         return self.where(keep)
 
+    def comments(self) -> Self:
+        is_comment = self.first_bytes == ord("#")
+        return self.where(is_comment) if is_comment.any() else self[:0]
+
     def without_comments(self) -> Self:
         return self.where(self.first_bytes != ord("#"))
 

@@ -46,18 +46,6 @@ def read_batches(file: Path, columns: Sequence[Column]) -> Iterator[pa.Table]:
             yield dialect.parse(lines)
 
 
-def read_headerless(file: Path, names: Sequence[str], columns: Sequence[Column]) -> Iterator[pa.Table]:
-    """Batches of a table whose columns are `names`. Comments, and a header that someone added, are passed over."""
-    positions = _positions(file, names, columns, None)
-    dialect = None
-    for block in read_lines(file):
-        lines = block.without_comments().without_blanks()
-        if dialect is None and len(lines):
-            dialect, lines = _first_row(lines, names, columns, positions)
-        if dialect:
-            yield dialect.parse(lines)
-
-
 def split_fields(lines: Lines, separator: str | None, positions: Mapping[str, int]) -> dict[str, pa.Array]:
     """Leading fields of unquoted lines that may go on for any length. `None` splits at runs of white space."""
     needed = max(positions.values()) + 1
@@ -68,10 +56,11 @@ def split_fields(lines: Lines, separator: str | None, positions: Mapping[str, in
         fields = pc.split_pattern(text, separator, max_splits=needed)
     offsets = fields.offsets.to_numpy()
     for row in np.flatnonzero(np.diff(offsets) < needed)[:1]:
-        raise _ragged(lines, row, int(offsets[row + 1] - offsets[row]), f"at least {needed}")
+        raise ragged(lines, row, int(offsets[row + 1] - offsets[row]), f"at least {needed}")
     return {name: fields.values.take(offsets[:-1] + at).view(pa.binary()) for name, at in positions.items()}
 
 
+@lru_cache(maxsize=1024)
 def plain(header: str) -> str:
     """A header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", header.lower())
@@ -110,7 +99,8 @@ class Dialect:
             widths = pc.count_substring_regex(lines.text, r"\S+").to_numpy()
             if (widths != len(self.names)).any():
                 raise pa.ArrowInvalid("not plain rows")
-            return split_fields(lines, None, self.positions)
+            cells = split_fields(lines, None, self.positions)
+            return {name: pc.ascii_trim(text.view(TEXT), '"').view(pa.binary()) for name, text in cells.items()}
         table = arrow_csv.read_csv(
             pa.BufferReader(lines.data),
             arrow_csv.ReadOptions(
@@ -144,7 +134,7 @@ class Dialect:
     def _refuse_hashed_rows(self, lines: Lines) -> None:
         hashed = lines.where(np.asarray(pc.match_substring_regex(lines.text, "^#[^# ]")))
         for text, line in zip(hashed.text.to_pylist(), hashed.numbers.tolist(), strict=True):
-            if len(_split(text, self.separator)) == len(self.names):
+            if len(split_row(text, self.separator)) == len(self.names):
                 remedy = "For a comment, put a space after the #. For a name, put it in quotes"
                 raise InputError(lines.file, "the line could be a comment, or a row that starts with #", remedy, line)
 
@@ -153,8 +143,8 @@ class Dialect:
             return self._cells(lines, {})
         except pa.ArrowInvalid as error:
             for row, text in enumerate(lines.text.to_pylist()):
-                if (found := len(_split(text, self.separator))) != len(self.names):
-                    raise _ragged(lines, row, found, len(self.names)) from error
+                if (found := len(split_row(text, self.separator))) != len(self.names):
+                    raise ragged(lines, row, found, len(self.names)) from error
             row = max(0, pc.index(pc.match_substring(lines.text, '"'), True).as_py())
             line = int(lines.numbers[row])
             raise InputError(lines.file, "a quote from here on is not closed", "Close or remove it", line) from error
@@ -173,42 +163,14 @@ def split_header(blocks: Iterator[Lines], columns: Sequence[Column]) -> tuple[Di
         row = found.index(max(found))
         separator, names = _sniffed(texts[row])
         line = int(top.numbers[row])
-        dialect = Dialect(separator, names, columns, _positions(block.file, names, columns, line))
+        dialect = Dialect(separator, names, columns, column_positions(block.file, names, columns, line))
         return dialect, chain([block[line - int(block.numbers[0]) + 1 :]], blocks)
     return None, ()
 
 
 def _mentions(text: bytes, columns: Sequence[Column]) -> bool:
-    letters = plain(text[:MAX_HEADER_BYTES].decode(errors="replace"))
+    letters = plain.__wrapped__(text[:MAX_HEADER_BYTES].decode(errors="replace"))
     return any(plain(header) in letters for column in columns for header in column.headers or [column.name])
-
-
-def _first_row(
-    lines: Lines, names: Sequence[str], columns: Sequence[Column], positions: Mapping[str, int]
-) -> tuple[Dialect | None, Lines]:
-    """The dialect of the first line that has a number, and the lines from there on."""
-    numeric = [positions[column.name] for column in columns if column.type != TEXT and column.name in positions]
-    has_header = False
-    for row, text in enumerate(lines.text[:MAX_TITLE_LINES].to_pylist()):
-        separator, cells = _sniffed(text)
-        if len(cells) >= len(names) and not any(padding := cells[len(names) :]):
-            if any(re.search(r"\d", cells[at]) for at in numeric):
-                return Dialect(separator, [*names, *padding], columns, positions), lines[row:]
-            _refuse_other_order(lines, row, cells[: len(names)], names)
-            has_header = True
-        elif sum(bool(re.fullmatch(r"[\d.,eE+-]+", cell)) for cell in cells) > 1:
-            raise _ragged(lines, row, len(cells), len(names))
-    if has_header and len(lines) <= MAX_TITLE_LINES:
-        return None, lines
-    raise _ragged(lines, 0, len(_sniffed(lines.text[0].as_py())[1]), len(names))
-
-
-def _refuse_other_order(lines: Lines, row: int, header: Sequence[str], names: Sequence[str]) -> None:
-    expected = [plain(name) for name in names]
-    for at, cell in enumerate(header):
-        if plain(cell) in expected and plain(cell) != expected[at]:
-            cause = f"the header has {cell!r} where {names[at]!r} is expected"
-            raise InputError(lines.file, cause, "List the file's own order in `columns`", int(lines.numbers[row]))
 
 
 @lru_cache(maxsize=256)
@@ -225,12 +187,12 @@ def _sniffed(line: bytes) -> tuple[str | None, list[str]]:
                 separator = db.execute("select delimiter from sniff_csv(?)", [sample.name]).fetchall()[0][0]
             except duckdb.Error:
                 separator = ","
-        if len(_split(line, separator)) == 1 and len(line.split()) > 1:
+        if len(split_row(line, separator)) == 1 and len(line.split()) > 1:
             separator = None
-    return separator, _split(line, separator)
+    return separator, split_row(line, separator)
 
 
-def _split(line: bytes, separator: str | None) -> list[str]:
+def split_row(line: bytes, separator: str | None) -> list[str]:
     text = line[:MAX_HEADER_BYTES].decode(errors="replace").rstrip("\n")
     if separator is None:
         return [cell.strip('"') for cell in text.split()]
@@ -245,7 +207,7 @@ def _matches(names: Sequence[str], column: Column) -> list[int]:
     return []
 
 
-def _positions(file: Path, names: Sequence[str], columns: Sequence[Column], line: int | None) -> dict[str, int]:
+def column_positions(file: Path, names: Sequence[str], columns: Sequence[Column], line: int | None) -> dict[str, int]:
     positions, missing = {}, {}
     for column in columns:
         found = _matches(names, column)
@@ -257,7 +219,8 @@ def _positions(file: Path, names: Sequence[str], columns: Sequence[Column], line
             missing[column.name] = (column.headers or [column.name])[0]
     if missing:
         # With no known name in it, the line may be data, which would make poor suggestions.
-        unused = [name for at, name in enumerate(names) if positions and at not in positions.values()]
+        used = {positions.get(column.name) for column in columns if not column.is_optional}
+        unused = [name for at, name in enumerate(names) if positions and at not in used]
         hints = ", ".join(f"{header!r}{near_match(header, unused)}" for header in missing.values())
         cause = f"there is no column {hints} among {listed((name[:40] for name in names), 20)}"
         remedy = f"Add or rename the columns, in a header among the first {MAX_TITLE_LINES} lines"
@@ -277,7 +240,7 @@ class RaggedRowError(InputError):
     """A row has too many or too few fields."""
 
 
-def _ragged(lines: Lines, row: int, found: int, expected: object) -> InputError:
+def ragged(lines: Lines, row: int, found: int, expected: object) -> InputError:
     cause = f"the row has {found} field{'s' * (found != 1)}, not {expected}"
     remedy = "If the file was cut short, write it again; otherwise correct the row, or the format and columns given"
     return RaggedRowError(lines.file, cause, remedy, int(lines.numbers[row]))
@@ -287,7 +250,7 @@ def _parquet_batches(file: Path, columns: Sequence[Column]) -> Iterator[pa.Table
     try:
         with pq.ParquetFile(file, pre_buffer=False) as parquet:
             names = parquet.schema_arrow.names
-            wanted = {name: names[at] for name, at in _positions(file, names, columns, None).items()}
+            wanted = {name: names[at] for name, at in column_positions(file, names, columns, None).items()}
             first = 1
             for batch in parquet.iter_batches(PARQUET_BATCH_ROWS, columns=sorted(set(wanted.values()))):
                 cells = {name: batch[header] for name, header in wanted.items()}

@@ -8,7 +8,7 @@ import pyarrow as pa
 from benchmark_assets.formats.text.cells import INTEGER, Column, typed_table
 from benchmark_assets.formats.text.lines import read_lines
 from benchmark_assets.formats.text.tables import read_batches, split_fields, split_header
-from benchmark_assets.formats.truth.interproscan import read_interproscan
+from benchmark_assets.formats.truth.interproscan import ANNOTATION_FIELDS, read_interproscan
 from benchmark_assets.formats.truth.wanted import Wanted
 
 LOCATED = (Column("protein"), Column("family"), Column("start", INTEGER), Column("end", INTEGER))
@@ -46,4 +46,4 @@ def read_pfam_proteome(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
 
 
 def read_interproscan_truth(file: Path, wanted: Wanted) -> Iterator[pa.Table]:
-    return read_interproscan(file, [*LOCATED, Column("md5", may_be_blank=True)])
+    return read_interproscan(file, ANNOTATION_FIELDS, [*LOCATED, Column("md5", may_be_blank=True)])
