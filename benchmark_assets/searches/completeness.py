@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmark_assets.errors import InputError, listed
-from benchmark_assets.formats.hits.remarks import UNLESS_COMPLETE
+from benchmark_assets.formats.hits.remarks import FINISH_OR_VOUCH, UNLESS_COMPLETE
 from benchmark_assets.formats.text.lines import COMPRESSIONS, read_chunks
 from benchmark_assets.searches.protein_index import ProteinIndex
 from benchmark_assets.store.records import InputFile
@@ -50,7 +50,7 @@ def require_whole_set(files: Sequence[InputFile], layout: Layout) -> None:
             raise InputError(file.path, cause, f"Move it away, or narrow the `path`. {UNLESS_COMPLETE}")
     if not layout.chunks and (missing := _missing_chunks(list(by_name))):
         cause = f"a chunk of the search is missing: {missing}"
-        raise InputError(files[0].path, cause, f"Wait for it, or run it again. {UNLESS_COMPLETE}")
+        raise InputError(files[0].path, cause, FINISH_OR_VOUCH)
 
 
 def require_some_bytes(files: Sequence[InputFile]) -> None:
@@ -136,13 +136,21 @@ class QueryOrder:
         may_be_cut = ~np.array(is_closed) & ((self._n_queries >= MIN_QUERIES_IN_CHUNK) | (ends == len(searched) - 1))
         may_be_cut &= self._last >= 0
         left = np.where(may_be_cut, runs[ends], 0)
-        usual = np.delete(runs, ends[may_be_cut]).max(initial=searched[0])
+        usual = np.delete(runs, ends[may_be_cut]).max(initial=0)
         file = int(left.argmax())
-        if left[file] >= MIN_QUERIES_LEFT and left[file] > MIN_TIMES_LONGER * usual:
+        # Numbers cannot show that chunk 0 is missing, since they may start at 1.
+        if may_be_cut.sum() > 1 and _is_too_long(searched[0], usual):
+            cause = f"the first chunk seems to be missing: the first {searched[0]:,} queries have no hit in any"
+            raise InputError(self._files[0].path, cause, FINISH_OR_VOUCH)
+        if _is_too_long(left[file], usual := max(usual, searched[0])):
             last = self._queries.accessions[int(np.flatnonzero(self._ranks == searched[ends[file]])[0])]
             raise InputError(
                 self._files[file].path,
                 f"the table seems cut short: it follows the order of the queries' FASTA file as far as {last}, and "
                 f"the next {left[file]:,} queries have no hit, against at most {usual:,} in a row elsewhere",
-                f"Wait for the search to finish, or run it again. {UNLESS_COMPLETE}",
+                FINISH_OR_VOUCH,
             )
+
+
+def _is_too_long(run: int, usual: int) -> bool:
+    return run >= MIN_QUERIES_LEFT and run > MIN_TIMES_LONGER * usual

@@ -78,6 +78,9 @@ def mibig(*files, statuses=("active",), lengths=()):
             ("long.1", 0, 60, None),
         ),
         (antismash_genbank(location="11..50"), ("c1", 10, 50, None)),
+        (antismash_genbank("Starting at  :: 5000", location="11..50"), ("c1", 5010, 5050, None)),
+        (antismash_genbank("Starting at :: 5000", "Orig. start :: 100", "Orig. end :: 160"), ("c1", 5100, 5160, None)),
+        (antismash_genbank("Starting at  :: 1", "Ending at    :: 60", location="11..50"), ("c1", 10, 50, None)),
         (antismash_genbank(location="join(51..60,1..20)"), ("c1", 50, 20, 60)),
     ],
 )
@@ -85,6 +88,12 @@ def test_antismash_regions(tmp_path, text, expected):
     table = pool("antismash", put(tmp_path / "renamed.gz", gzip.compress(text.encode()))).predictions
     assert columns(table, "contig", "start", "end", "record_length") == [expected]
     assert columns(table, "region_id", "p_bgc", "predicted_class") == [(f"{expected[0]}.region007", 1, "NRPS;T1PKS")]
+
+
+def test_a_genbank_file_tells_where_its_runs_json_starts(tmp_path):
+    whole = put(tmp_path / "a.gbk", antismash_genbank("Starting at  :: 5000"))
+    results = put(tmp_path / "a.json", antismash_json("[0:60]"))
+    assert columns(pool("antismash", whole, results).predictions, "start", "end") == [(5000, 5060)]
 
 
 def test_a_folders_copies_of_a_region_are_one_but_another_runs_are_not(tmp_path):
@@ -109,6 +118,8 @@ def test_a_folders_copies_of_a_region_are_one_but_another_runs_are_not(tmp_path)
         (REGION_FILE[:-20], "cut short"),
         (REGION_FILE.replace("antiSMASH", "Assembly"), "no antiSMASH-Data comment"),
         (REGION_FILE.replace("region    ", "cluster   "), "0 region features"),
+        (antismash_genbank("Starting at :: far"), "`Starting at` 'far'"),
+        (antismash_genbank("Starting at :: 9", location="join(51..60,1..20)"), "over the origin .* --start"),
         (GECCO, "neither JSON nor GenBank"),
     ],
 )

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,7 @@ class Region:
     record_length: int | None  # Only of a region that runs over the origin.
     products: str | None
     line: int | None
+    trimmed: int = 0  # The bases that --start cut off before the record, which only GenBank files tell.
 
 
 class Feature(BaseModel):
@@ -77,7 +78,7 @@ def read_antismash(files: Mapping[str, Path]) -> tuple[pa.Table, int | None]:
                 key = (place.parent, region.record, region.number, region.start, region.end)
                 found.setdefault(key, []).append((name, region))
     rows = [
-        _row(name, region)
+        _row(name, region, max(copy.trimmed for _, copy in copies))
         for copies in found.values()
         for name, region in copies
         if region.source == min(copy.source for _, copy in copies)
@@ -86,9 +87,11 @@ def read_antismash(files: Mapping[str, Path]) -> tuple[pa.Table, int | None]:
     return table, n_genomes if all(True in kinds for kinds in sources.values()) else None
 
 
-def _row(file: str, region: Region) -> dict[str, Any]:
+def _row(file: str, region: Region, trimmed: int) -> dict[str, Any]:
     return {
         **vars(region),
+        "start": region.start + trimmed,
+        "end": region.end + trimmed,
         "region_id": f"{region.contig}.region{region.number:03d}",
         "p_bgc": SCORE,
         "predicted_class": region.products,
@@ -120,7 +123,7 @@ def _genbank_regions(place: Path, data: bytes) -> Iterator[Region]:
 def _record_regions(place: Path, text: str, line: int) -> Iterator[Region]:
     # Biopython appends antiSMASH's free-text NOTE to the value above it, so the comment is read from the text.
     header = text.partition("\nFEATURES")[0]
-    comment = dict(re.findall(r"(Original ID|Orig\. start|Orig\. end)\s*::\s*[<>]?(\S+)", header))
+    comment = dict(re.findall(r"(Original ID|Orig\. start|Orig\. end|Starting at)\s*::\s*[<>]?(\S+)", header))
     if "##antiSMASH-Data-START##" not in header:
         raise InputError(place, "the record has no antiSMASH-Data comment", _REMEDY, line)
     record = _parse_genbank(place, text, line)
@@ -138,7 +141,18 @@ def _record_regions(place: Path, text: str, line: int) -> Iterator[Region]:
             }
         )
         source = Source.REGION_FILE if is_excerpt else Source.WHOLE_GENBANK
-        yield _region(place, source, record.id, comment.get("Original ID"), feature, next(iter(lines[at:]), line))
+        found = _region(place, source, record.id, comment.get("Original ID"), feature, next(iter(lines[at:]), line))
+        yield replace(found, trimmed=_trimmed(place, comment.get("Starting at", "0"), found))
+
+
+def _trimmed(place: Path, start: str, region: Region) -> int:
+    """--start N cuts off N bases. With --end alone antiSMASH cuts off none, and writes 1."""
+    if not re.fullmatch(r"\d{1,11}", start) or int(start) + region.end > MAX_POSITION:
+        raise InputError(place, f"the record is said to be `Starting at` {start!r:.40}", _REMEDY, region.line)
+    if int(start) > 1 and region.record_length:
+        cause = "a region runs over the origin of a record that --start had cut"
+        raise InputError(place, cause, "Run antiSMASH on the whole record", region.line)
+    return 0 if int(start) == 1 else int(start)
 
 
 def _parse_genbank(place: Path, text: str, line: int) -> Any:

@@ -13,7 +13,7 @@ from benchmark_assets.errors import InputError
 from benchmark_assets.formats.hits import rounds
 from benchmark_assets.formats.hits.blast_header import FIELDS_LINE, ColumnFinder, fields_of
 from benchmark_assets.formats.hits.columns import BITS, EVALUE
-from benchmark_assets.formats.hits.remarks import UNLESS_COMPLETE, HitBatches, Remarks
+from benchmark_assets.formats.hits.remarks import FINISH_OR_VOUCH, HitBatches, Remarks
 from benchmark_assets.formats.text.cells import Column
 from benchmark_assets.formats.text.lines import Lines, read_lines
 from benchmark_assets.study.layout import Layout
@@ -129,8 +129,7 @@ class _BlastTable:
 
     def _refuse_unfinished(self, cause: str, line: int) -> None:
         if not self.layout.complete:
-            remedy = f"Wait for the search to finish, or run it again. {UNLESS_COMPLETE}"
-            raise InputError(self.file, f"the table may be cut short: {cause}", remedy, line)
+            raise InputError(self.file, f"the table may be cut short: {cause}", FINISH_OR_VOUCH, line)
 
     def _without_converged(self, lines: Lines) -> Lines:
         is_mark = lines.first_bytes == _CONVERGED[0]

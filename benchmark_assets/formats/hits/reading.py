@@ -77,6 +77,8 @@ def read_hits(file: Path, layout: Layout, extras: Sequence[Column] = ()) -> HitB
 
 def _require_sound_scores(file: Path, batch: pa.Table, layout: Layout) -> None:
     scores = batch["score"]
+    if (values := scores.to_numpy()).min(initial=0) >= 0 and values.max(initial=0) < np.inf:
+        return
     is_infinite = pc.equal(scores, -float("inf")) if is_lower_better(layout) else pc.is_inf(scores)
     refuse_rows(file, batch, is_infinite, "the score is {score}", "For E-values, set `lower_is_better: true`")
     if layout.lower_is_better is None and is_lower_better(layout):

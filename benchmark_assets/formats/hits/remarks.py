@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 UNLESS_COMPLETE = "If the search is whole as it is, say so with `complete: true`"
+FINISH_OR_VOUCH = f"Wait for the search to finish, or run it again. {UNLESS_COMPLETE}"
 
 
 @dataclass

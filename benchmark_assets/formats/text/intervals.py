@@ -9,6 +9,9 @@ from benchmark_assets.formats.text.cells import refuse_rows
 
 
 def refuse_bad_intervals(file: Path, table: pa.Table, start: str, end: str, zero_remedy: str) -> None:
+    starts = table[start].to_numpy()
+    if ((starts >= 1) & (starts <= table[end].to_numpy())).all():
+        return
     cause = f"{start} is {{{start}}}, but residues are counted from 1"
     refuse_rows(file, table, pc.less(table[start], 1), cause, zero_remedy)
     cause = f"the interval is reversed: {start} {{{start}}} is after {end} {{{end}}}"

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -54,7 +55,7 @@ class Lines:
         """The lines' bytes, without a copy."""
         return self.text.buffers()[2][self.offsets[0] : self.offsets[-1]]
 
-    @property
+    @cached_property
     def first_bytes(self) -> NDArray[np.uint8]:
         return np.frombuffer(self.text.buffers()[2], np.uint8)[self.offsets[:-1]]
 
@@ -64,6 +65,8 @@ class Lines:
     def without_blanks(self) -> Self:
         """Without empty lines, and without the rows of bare separators that spreadsheets leave."""
         suspects = np.flatnonzero(_MAY_START_BLANK_LINE[self.first_bytes])
+        if not len(suspects):
+            return self
         keep = np.ones(len(self), bool)
         keep[suspects] = pc.match_substring_regex(self.text.take(suspects), r'[^\s,;|"]')
         return self.where(keep)
