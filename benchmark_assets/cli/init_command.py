@@ -14,6 +14,7 @@ from benchmark_assets.errors import UsageError
 
 class Template(StrEnum):
     BLANK = "blank"
+    SCOP40 = "scop40"
     QFO = "qfo"
     QFO_FULL = "qfo-full"
 
@@ -23,8 +24,8 @@ def init(
     template: Annotated[
         Template,
         typer.Option(
-            help="blank: for your own files. qfo: human against two relatives, about 30 MB to download. "
-            "qfo-full: 15 relatives and three truth sets, about 31 GB."
+            help="blank: for your own files. scop40: the standard homology benchmark, 2.3 MB to download. "
+            "qfo: human against two relatives, about 25 MB. qfo-full: 15 relatives and three truth sets, about 32 GB."
         ),
     ] = Template.BLANK,
 ) -> None:
@@ -38,7 +39,7 @@ def init(
     except OSError as error:
         raise UsageError(f"{error.filename or study}: {error.strerror}. Choose another folder.") from error
     typer.echo(f"Wrote {study}")
-    if sizes := re.search(r"^# Downloads.*\n(#   .*\n)+", text, re.MULTILINE):
-        typer.echo(re.sub(r"(?m)^# ", "", sizes[0]) + "Nothing has been downloaded. A run first asks for exact sizes.")
+    if sizes := re.search(r"^# Downloads.*\n(# .*\n)+", text, re.MULTILINE):
+        typer.echo(re.sub(r"(?m)^# ", "", sizes[0]) + "Nothing has been downloaded. A run first checks every address.")
     edit = "put your paths in it, then " if template == Template.BLANK else ""
     typer.echo(f"Next: {edit}benchmark-assets run {shlex.quote(str(study))}")

@@ -12,11 +12,13 @@ queries: proteomes/human.fasta
 # The proteomes that tools search. `mya`, millions of years since the split, is optional.
 relatives:
   zebrafish: {proteome: proteomes/zebrafish.fasta, mya: 435}
+  # shuffled: {decoy_of: zebrafish}      # Shows how many hits are chance.
 
 # The true annotations of the queries and of the relatives.
 # Formats: table (protein, family, start, end), pfam_regions, pfam_proteome, interproscan, stockholm, swissprot.
 truth_sets:
   pfam:
+    # families: truth/Pfam-A.clans.tsv.gz      # Names and clans.
     files:
       - {path: "truth/*.tsv", format: table}
   # swissprot:
@@ -25,10 +27,16 @@ truth_sets:
   #   files: [{path: truth/uniprot_sprot.dat.gz, format: swissprot}]
 
 searches:
-  # A baseline that is run and timed for you. Others: jackhmmer, mmseqs2, diamond, and hmmscan with `hmms: FILE`.
+  # A baseline that is run and timed for you. Others: jackhmmer, blastp, mmseqs2, diamond, and hmmscan with `hmms: FILE`.
   - {tool: phmmer, run: phmmer}
-  # Your tool. {relative} matches a name under `relatives`, and {setting} any text.
+  # Your tool, run and timed for you. It writes a table: query, target, qstart, qend, tstart, tend, score.
+  # - {tool: script, run: [python, mine.py, "{queries}", "{targets}", "{hits}"], format: table}
+  # Your tool, run elsewhere on the files in results/sequences. {relative} is a relative's name, and {setting} any text.
   # - {tool: mine, format: blast, path: "hits/mine.{setting}.{relative}.tsv"}
+
+# Your own subsets of the annotations.
+# subsets:
+#   short_and_remote: length <= 60 and identity < 30
 
 # Scores by disorder: a table (protein, plddt), a folder of AlphaFold models, or a proteome's tar.
 # plddt: plddt.tsv

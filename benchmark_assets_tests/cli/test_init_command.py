@@ -1,3 +1,4 @@
+import gzip
 import re
 from urllib.parse import urlsplit
 
@@ -7,6 +8,7 @@ from typer.testing import CliRunner
 
 from benchmark_assets.cli.init_command import init
 from benchmark_assets.errors import UsageError
+from benchmark_assets.inputs.downloads import fetch
 from benchmark_assets.inputs.sources import remotes
 from benchmark_assets.study.file import load_study
 from benchmark_assets_tests import reference_files as files
@@ -16,6 +18,7 @@ from benchmark_assets_tests.loopback import serving
 DOMAIN = files.residues(60)
 EUKARYOTA = "/pub/databases/uniprot/current_release/knowledgebase/reference_proteomes/Eukaryota"
 PFAM = "/pub/databases/Pfam"
+CLANS = files.packed("PF00001\tCL0001\tA_clan\tA_family\tA simulated family\n")
 
 
 def run_init(*arguments):
@@ -38,7 +41,9 @@ def server(monkeypatch):
 def local_study(folder, template, server):
     run_init(folder, "--template", template)
     file = folder / "study.yaml"
-    file.write_text(re.sub(r"https://[^/]+", server.address, file.read_text()))
+    # The simulated files cannot have the real ones' checksums.
+    unpinned = re.sub(r"sha256: (\*pin,|&pin \w+)", "", file.read_text())
+    file.write_text(re.sub(r"https://[^/]+", server.address, unpinned))
     assert all(remote.url.startswith(server.address) for remote in remotes(load_study(file)))
     return file
 
@@ -65,23 +70,33 @@ def test_nothing_is_overwritten(tmp_path):
     assert (tmp_path / "study.yaml").read_text() == "mine"
 
 
-@pytest.mark.parametrize(("template", "size"), [("qfo", "about 30 MB"), ("qfo-full", "about 31 GB")])
-def test_sizes_are_stated(tmp_path, template, size):
+@pytest.mark.parametrize(("template", "size"), [("scop40", "2.3 MB"), ("qfo", "25 MB"), ("qfo-full", "32 GB")])
+def test_size_and_time_are_stated(tmp_path, template, size):
     output = run_init(tmp_path, "--template", template).output
     assert size in output
-    assert "estimate" in output
+    assert "on two cores" in output
     assert [path.name for path in tmp_path.iterdir()] == ["study.yaml"]
 
 
+def test_scop40_is_pinned_to_the_real_files(tmp_path, server, shared):
+    file, real = local_study(tmp_path, "scop40", server), shared / "scop40"
+    contents = [gzip.decompress((real / "scop40.fa.gz").read_bytes()), (real / "scop_lookup.tsv").read_bytes()]
+    for remote, content in zip(remotes(load_study(file)), contents, strict=True):
+        server.offer(urlsplit(remote.url).path, content)
+        assert remote.sha256
+        assert fetch(remote, tmp_path / "downloads").read_bytes() == content
+
+
 def test_qfo_runs_from_downloads_to_results(tmp_path, server):
-    for proteome, taxon in {"UP000005640": "9606", "UP000000437": "7955", "UP000002311": "559292"}.items():
+    for proteome, taxon in {"UP000005640": "9606", "UP000000589": "10090", "UP000002311": "559292"}.items():
         name, sequence = protein(taxon)
         fasta = files.fasta({name: sequence, f"U{taxon}": files.residues(50, 1)})
         server.offer(f"{EUKARYOTA}/{proteome}/{proteome}_{taxon}.fasta.gz", files.packed(fasta))
         regions = files.pfam_proteome([(name, "PF00001", 11, 70)])
-        server.offer(f"{PFAM}/current_release/proteomes/{taxon}.tsv.gz", files.packed(regions))
+        server.offer(f"{PFAM}/releases/Pfam37.0/proteomes/{taxon}.tsv.gz", files.packed(regions))
+    server.offer(f"{PFAM}/releases/Pfam37.0/Pfam-A.clans.tsv.gz", CLANS)
     built = build(local_study(tmp_path, "qfo", server), tmp_path / "out", "results")
-    assert fmax(built)["pfam", "zebrafish", "all"] == fmax(built)["pfam", "yeast", "all"] == 1
+    assert fmax(built)["pfam", "mouse", "all"] == fmax(built)["pfam", "yeast", "all"] == 1
     assert sorted(server.downloads) == sorted(server.files)
 
 
@@ -101,7 +116,8 @@ def test_qfo_full_runs_from_downloads_to_results(tmp_path, server):
         "QfO_release_2020_04_with_updated_UP000008143.tar.gz": files.tar(archive, "gz"),
         "Pfam-A.regions.tsv.gz": files.packed(files.REGIONS_HEADER + regions),
         "Pfam-N.gz": files.packed(files.stockholm("PF00001.3", [f"{name}.1/11-70" for name in proteins])),
-        "uniprot_sprot.dat.gz": files.packed(entries),
+        "Pfam-A.clans.tsv.gz": CLANS,
+        "uniprot_sprot-only2026_01.tar.gz": files.tar({"uniprot_sprot.dat.gz": files.packed(entries)}, "gz"),
         "UP000005640_9606_HUMAN_v6.tar": files.tar(models),
     }
     for remote in remotes(study):

@@ -4,43 +4,19 @@ import os
 import shutil
 import subprocess
 import sys
-from random import Random
+from pathlib import Path
 
 import pytest
 
-from benchmark_assets.demo import evolution
-from benchmark_assets.demo.domains import write_models
 from benchmark_assets.errors import BenchmarkError, UsageError
 from benchmark_assets.searches.baselines import stopwatch
+from benchmark_assets.searches.baselines.kept import Invocation
 from benchmark_assets.searches.baselines.programs import PROGRAMS
+from benchmark_assets.store.folder import Store
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.conftest import require
 
 PHMMER = {"tool": "phmmer", "run": "phmmer"}
-
-
-@pytest.fixture
-def study(tmp_path):
-    """Three simulated queries of one domain each, and a relative with their homologues."""
-    random, folder = Random(1), tmp_path / "a 'study' é"
-    folder.mkdir()
-    families = evolution.simulate_families(random)[4:7]
-    truth = "protein,family,start,end\n"
-    for side, prefix in (("queries", "Q"), ("mouse", "gi|1|T")):
-        domains = {f"{prefix}{n}": evolution.diverged(random, family, 0.2) for n, family in enumerate(families)}
-        (folder / f"{side}.fa").write_text("".join(f">{name}\n{d.sequence}\n" for name, d in domains.items()))
-        truth += "".join(f"{name},{d.family},1,{len(d.sites)}\n" for name, d in domains.items())
-    (folder / "truth.csv").write_text(truth)
-    write_models(folder / "models.hmm", random, families)
-
-    def write(*searches, **more):
-        sections = {"name": "s", "queries": "queries.fa", "relatives": {"mouse": "mouse.fa"}, "searches": searches}
-        truth_sets = {"truth": {"files": {"path": "truth.csv", "format": "table"}}}
-        (folder / "study.yaml").write_text(json.dumps({**sections, "truth_sets": truth_sets, **more}))
-        return folder / "study.yaml"
-
-    write.folder, write.out = folder, folder / "out"
-    return write
 
 
 def table_of(built):
@@ -77,7 +53,11 @@ def test_tables_are_those_of_hmmer_itself(study, program, arguments):
 
 @pytest.mark.parametrize(
     ("program", "settings"),
-    [("diamond", {"fast": ["--fast"], "two": ["-p2"]}), ("mmseqs2", {"fast": ["-s", "6", "-k", "5"]})],
+    [
+        ("diamond", {"fast": ["--fast"], "two": ["-p2"]}),
+        ("blastp", {"two": ["-num_threads", "2"]}),
+        ("mmseqs2", {"fast": ["-s", "6", "-k", "5"]}),
+    ],
 )
 def test_outside_programs_build_once_and_search_apart(study, program, settings):
     require(shutil.which(PROGRAMS[program].executable), f"{program} on the PATH")
@@ -92,6 +72,7 @@ def test_outside_programs_build_once_and_search_apart(study, program, settings):
         assert row["core_hours"] == pytest.approx(cpus * runs[row["setting"]]["realtime_s"] / 3600)
         assert (row["source"], row["n_tasks"]) == ("measured", 1)
     assert built.shards("hits")[0].facts["version"] == runs[None]["version"]
+    assert runs[None]["version"][0].isdigit()
 
 
 def test_output_outlives_moves_renames_and_the_cache(study, tmp_path):
@@ -117,6 +98,17 @@ def test_lost_output_is_searched_again(study, harm):
     again = build(study(PHMMER), study.out, "hits")
     assert again.rows("hits") == hits
     assert again.rows("baseline_runs") != runs
+
+
+def test_what_format_1_kept_is_found_again():
+    """The name of the folder is what its first release gave it."""
+    command, cpus = PROGRAMS["diamond"].search_command(["--fast"])
+    search = Invocation(program="diamond", version="2.1.3", command=command, cpus=cpus, inputs=["a", "b"])
+    build = search.model_copy(update={"command": PROGRAMS["diamond"].build_command()})
+    assert [each.folder(Store(Path())).name for each in (search, build)] == [
+        "diamond-a2413179d714832fe00909e4",
+        "diamond-fb47cf22b9272c0c67c2c87d",
+    ]
 
 
 def test_a_changed_proteome_is_searched_again(study):
