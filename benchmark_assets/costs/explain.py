@@ -34,9 +34,11 @@ def explainer(snapshot: Snapshot) -> Explainer:
 
 def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
     costs = _completed(snapshot.published_table("compute")).to_pylist()
+    # Of a tool in several tracks, the first is meant unless another is named.
+    track = question.track or next((row["track"] for row in costs if row["tool"] == question.tool), None)
     searches = any((row["tool"], row["stage"]) == (question.tool, "search") for row in costs)
     stage = question.stage or ("search" if searches else None)
-    wanted = {"tool": question.tool, "track": question.track, "stage": stage, "setting": question.setting}
+    wanted = {"tool": question.tool, "track": track, "stage": stage, "setting": question.setting}
     published = choose(costs, wanted)
     key = {name: published[name] for name in _KEY}
     bases = rows_equal_to(_completed(snapshot.table("cost_bases")), key)

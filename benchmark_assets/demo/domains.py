@@ -1,21 +1,25 @@
 """The files of the demo's domain track."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from math import hypot
 from pathlib import Path
 from random import Random
 
 from pyhmmer import easel, plan7
 
-from benchmark_assets.demo import evolution
+from benchmark_assets.demo import evolution, my_tool
 from benchmark_assets.demo.evolution import Protein, Proteome, Segment
-from benchmark_assets.demo.kmer_search import HEADER, kmer_search
 
 # Each relative's substitutions a site since the common ancestor, and the share of genes and families that it lost.
 RELATIVES = {"near": (0.2, 0.03), "middle": (1.0, 0.1), "far": (2.6, 0.2)}
 QUERY_DISTANCE = 0.1
 KMER_SIZES = (3, 4, 6)
+KMER_COLUMNS = ("query_name", "target_name", "query_from", "query_to", "target_from", "target_to", "shared_kmers")
+KMER_JOIN, MIN_SHARED_KMERS = 40, 2
+N_NEIGHBOURS = 10
 NOT_RUN = (6, "far")
 SEQUENCES_PER_MODEL = 12
 TRACE_START_MS = 1_750_000_000_000
@@ -42,13 +46,19 @@ def write_domain_track(folder: Path, seed: int) -> None:
     for name, annotate in (("domains", _domains), ("features", _features)):
         rows = ((accession, *annotation) for accession, protein in proteins for annotation in annotate(protein))
         _write_table(folder / "truth" / f"{name}.tsv", ("protein", "family", "start", "end"), rows)
+    _write_table(folder / "truth" / "families.tsv", ("family", "clan", "name"), _families(families))
+    (folder / "favourites.txt").write_text("".join(f"{name}\n" for name in list(proteomes["queries"])[::2]))
     _write_table(folder / "plddt.tsv", ("protein", "plddt"), _plddt(random, proteomes["queries"]))
     write_models(folder / "families.hmm", random, families)
 
     searches = [(k, relative) for k in KMER_SIZES for relative in RELATIVES if (k, relative) != NOT_RUN]
     for k, relative in searches:
-        hits = kmer_search(sequences["queries"], sequences[relative], k)
-        _write_table(folder / "hits" / f"kmers.k{k}.{relative}.tsv", HEADER, hits)
+        found = my_tool.search(sequences["queries"], sequences[relative], k, KMER_JOIN)
+        hits = (hit for hit in found if hit[-1] >= MIN_SHARED_KMERS)
+        _write_table(folder / "hits" / f"kmers.k{k}.{relative}.tsv", KMER_COLUMNS, hits)
+    for relative in RELATIVES:
+        pairs = _nearest_by_composition(sequences["queries"], sequences[relative])
+        _write_table(folder / "hits" / f"composition.{relative}.tsv", ("query", "target", "score"), pairs)
     fields = ("task_id", "hash", "name", "status", "cpus", "submit", "realtime", "peak_rss")
     _write_table(folder / "simulated_trace.txt", fields, _trace(random, searches))
 
@@ -74,6 +84,28 @@ def _intervals(stretches: Iterable[tuple[str | None, int]]) -> Iterator[Row]:
         end += length
         if label:
             yield label, end - length + 1, end
+
+
+def _families(families: list[Segment]) -> Iterator[Row]:
+    clan_of = {family: clan for clan, members in evolution.clans().items() for family in members}
+    for number, family in enumerate(families, 1):
+        kind = "repeat" if family.sites[0].feature == "REPEAT" else "domain"
+        yield family.family, clan_of.get(str(family.family)), f"sim_{kind}_{number}"
+
+
+def _nearest_by_composition(queries: dict[str, str], targets: dict[str, str]) -> Iterator[Row]:
+    """Stands for an embedding method: the cosine between two proteins' counts of each pair of adjacent residues."""
+
+    def embedded(sequence: str) -> dict[tuple[str, str], float]:
+        counts = Counter(pairwise(sequence))
+        length = hypot(*counts.values())
+        return {pair: count / length for pair, count in counts.items()}
+
+    vectors = {target: embedded(sequence) for target, sequence in targets.items()}
+    for query, sequence in queries.items():
+        own = embedded(sequence).items()
+        cosines = Counter({name: sum(x * other.get(pair, 0) for pair, x in own) for name, other in vectors.items()})
+        yield from ((query, target, round(cosine, 4)) for target, cosine in cosines.most_common(N_NEIGHBOURS))
 
 
 def _plddt(random: Random, queries: Proteome) -> Iterator[Row]:

@@ -15,6 +15,9 @@ DISORDERED, HYDROPHOBIC = "SSPPEEKKQGGADTRN", "LLLIIVVFAAGM"
 # Five families of each length. The shortest come as tandem repeats.
 FAMILY_LENGTHS = (24, 33, 45, 55, 68, 85, 125)
 LONG_FAMILY_LENGTH = 265
+# The families of one length make up a clan, as far as this many of them. They are this far from their common ancestor.
+CLAN_SIZES = (2, 2, 3, 3, 3, 3, 2)
+CLAN_DISTANCE = 0.6
 N_GENES, N_PARALOGUES = 48, 5
 INDELS_PER_SUBSTITUTION = 0.015
 SITE_RATE, LINKER_RATE = 0.05, 2.5
@@ -51,7 +54,19 @@ def sequence_of(protein: Protein) -> str:
 
 def simulate_families(random: Random) -> list[Segment]:
     lengths = [length + random.randint(-2, 2) for length in FAMILY_LENGTHS * 5] + [LONG_FAMILY_LENGTH]
-    return [_family(random, f"SIM{number:03d}", length) for number, length in enumerate(lengths, 1)]
+    families = {_name(index): _family(random, _name(index), length) for index, length in enumerate(lengths)}
+    for members in clans().values():
+        founder = families[members[0]]
+        families |= {name: replace(diverged(random, founder, CLAN_DISTANCE, 0), family=name) for name in members}
+    return list(families.values())
+
+
+def clans() -> dict[str, list[str]]:
+    """The families of each clan."""
+    return {
+        f"SIMCLAN{first + 1}": [_name(first + copy * len(FAMILY_LENGTHS)) for copy in range(size)]
+        for first, size in enumerate(CLAN_SIZES)
+    }
 
 
 def simulate_ancestor(random: Random, families: list[Segment]) -> list[Protein]:
@@ -96,6 +111,10 @@ def _replacements(residue: str) -> list[float]:
     scores = substitution_matrices.load("BLOSUM62")[residue]
     odds = (share * 2 ** (scores[new] / 2) * (new != residue) for new, share in zip(RESIDUES, FREQUENCIES, strict=True))
     return list(accumulate(odds))
+
+
+def _name(index: int) -> str:
+    return f"SIM{index + 1:03d}"
 
 
 def _family(random: Random, name: str, length: int) -> Segment:

@@ -14,6 +14,7 @@ from benchmark_assets.store.checksums import sha256_of
 
 SEED = 7
 STUDY = "study.yaml"
+TOOL = "my_tool.py"
 # The checksums of what the demo last wrote. They tell a file of an older demo from one that was edited.
 WRITTEN = ".demo-files.json"
 CHECKSUMS_JSON = TypeAdapter(dict[str, str])
@@ -24,6 +25,7 @@ def write_demo(folder: Path) -> Path:
     with tempfile.TemporaryDirectory() as name:
         draft = Path(name)
         write_domain_track(draft, SEED)
+        (draft / TOOL).write_bytes((files("benchmark_assets.demo") / TOOL).read_bytes())
         study = (files("benchmark_assets.demo") / STUDY).read_text("utf-8") + write_cluster_track(draft, SEED)
         (draft / STUDY).write_text(study, "utf-8")
         try:

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from benchmark_assets.demo.kmer_search import kmer_search
+from benchmark_assets.demo.my_tool import search
 from benchmark_assets.demo.study import WRITTEN, write_demo
 from benchmark_assets.errors import UsageError
 from benchmark_assets_tests.building import build
@@ -69,4 +69,7 @@ def test_the_data_fills_the_subsets(original, tmp_path):
 
 
 def test_the_kmer_matcher_finds_a_shared_stretch():
-    assert list(kmer_search({"q": "WWACDEFWW"}, {"t": "YACDEFY", "u": "ACDYY"}, 3)) == [("q", "t", 2, 7, 1, 6, 3)]
+    assert list(search({"q": "WWACDEFWW"}, {"t": "YACDEFY", "u": "ACDYY"}, 3)) == [
+        ("q", "t", 2, 7, 1, 6, 3),
+        ("q", "u", 2, 5, 0, 3, 1),
+    ]

@@ -110,7 +110,7 @@ def test_output_of_a_file_that_changed_meanwhile_is_not_reused(study):
 
 
 def test_a_direct_tool_runs_once_and_may_name_its_extension(study):
-    script = 'printf "query,family,qstart,qend,score\\nQ0,SIM005,1,40,9\\n" | gzip > "$0"'
+    script = 'printf "protein,family,start,end,score\\nQ0,SIM005,1,40,9\\n" | gzip > "$0"'
     built = build(study(tool("sh", "-c", script, "{hits}.csv.gz", format="calls")), study.out, "hits")
     assert [(hit["relative"], hit["family"]) for hit in built.rows("hits")] == [(None, "SIM005")]
 
