@@ -139,5 +139,5 @@ def _templates(parts: Sequence[Part]) -> Environment:
 
 
 def _breakable(name: str) -> Markup:
-    """A name, which may break over lines after its separators."""
-    return Markup("<wbr>").join(re.split(r"(?<=[_/+])", name))
+    """A name, which may break over lines between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/+])|(?<=[a-z]{4})(?=[A-Z][a-z]{3})", name))

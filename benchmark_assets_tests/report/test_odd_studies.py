@@ -48,9 +48,16 @@ def awkward_study(folder):
         ],
         compute={
             "reported": [
-                {"tool": FORMULA, "setting": SHELL, "core_hours": 3, "gpu_hours": 2, "hardware": MARKUP},
-                {"tool": FORMULA, "stage": "build", "core_hours": 1},
-                {"tool": "indexer", "stage": "build", "core_hours": 7},
+                {
+                    "tool": FORMULA,
+                    "track": "proteins",
+                    "setting": SHELL,
+                    "core_hours": 3,
+                    "gpu_hours": 2,
+                    "hardware": MARKUP,
+                },
+                {"tool": FORMULA, "track": "proteins", "stage": "build", "core_hours": 1},
+                {"tool": "indexer", "track": "proteins", "stage": "build", "core_hours": 7},
             ]
         },
         clusters={

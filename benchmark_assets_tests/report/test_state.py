@@ -39,7 +39,8 @@ def test_choices_survive_a_reload_and_the_back_button(page, site):
 
 
 def test_a_tour_of_every_page_returns_to_the_same_view(page, site):
-    visit(page, site, relative="middle", cpu_hour=250, expand="kmers")
+    visit(page, site, cpu_hour=250, expand="kmers")
+    choose(page, relative="middle")
     table = page.text_content("#view")
     for name in [*pages_of(site)[1:], "index.html"]:
         page.click(f"nav a[href*='{name}']")

@@ -26,8 +26,9 @@ const range = (low, high) => [low, high].map(fraction).join(low < 0 ? " to " : "
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const distinct = (values) => [...new Set(values)];
 
-// A name, which may break over lines after its separators.
-const breakable = (name) => name.split(/(?<=[_/+])/).flatMap((part, at) => (at ? [h("wbr"), part] : part));
+// A name, which may break over lines between its words.
+const breakable = (name) =>
+  name.split(/(?<=[_/+])|(?<=[a-z]{4})(?=[A-Z][a-z]{3})/).flatMap((part, at) => (at ? [h("wbr"), part] : part));
 
 function bytesOf(base64) {
   const text = atob(base64);

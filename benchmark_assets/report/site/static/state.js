@@ -158,7 +158,7 @@ function followAddress(draw) {
 // A link that has choices of its own is marked `data-fixed`.
 function carryAddress() {
   for (const link of document.querySelectorAll("a[href*='.html']:not([href*='//'], [data-fixed])")) {
-    link.hash = location.hash;
+    link.setAttribute("href", link.getAttribute("href").split("#")[0] + location.hash);
   }
 }
 
