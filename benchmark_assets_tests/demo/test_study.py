@@ -68,6 +68,11 @@ def test_the_data_fills_the_subsets(original, tmp_path):
     assert not any(shard.findings for shard in built.shards("annotations"))
 
 
+def test_a_word_is_extended_over_similar_residues():
+    hits = search({"q": "PPIACDGWPP"}, {"t": "GLACDPWG"}, 3, extend=True)
+    assert list(hits) == [("q", "t", 2, 8, 1, 7, 1 + 3 * 4 - 1 + 4)]
+
+
 def test_the_kmer_matcher_finds_a_shared_stretch():
     assert list(search({"q": "WWACDEFWW"}, {"t": "YACDEFY", "u": "ACDYY"}, 3)) == [
         ("q", "t", 2, 7, 1, 6, 3),
