@@ -14,6 +14,8 @@ from benchmark_assets.store.snapshot import Snapshot
 if TYPE_CHECKING:
     import pandas as pd
 
+    from benchmark_assets.tracks.proteins.diagnosis.errors import Errors
+
 
 class Results:
     """The set of results that was published when it was opened. Each table is also an attribute.
@@ -69,6 +71,7 @@ class Results:
         protein: str | None = None,
         family: str | None = None,
         level: str | None = None,
+        track: str | None = None,
     ) -> Explanation:
         """Where one number comes from, with the number computed again.
 
@@ -86,11 +89,30 @@ class Results:
             protein: Also draw this query's annotations and calls.
             family: Also list what became of this family's annotations and calls.
             level: For a score of pairs, the level of homology.
+            track: For the cost of a tool that is in several tracks: `proteins`, `homology` or `clusters`.
         """
         question = Question(
-            tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein, family, level
+            tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein, family, level, track
         )
         return explaining.explain(self._snapshot, question)
+
+    def diagnose(
+        self, tool: str, *, relative: str | None = None, truth_set: str | None = None, calls: str | None = None
+    ) -> "Errors":
+        """What became of each of a tool's annotations and calls, and what each kind of error costs it.
+
+        Args:
+            tool: TOOL, which takes its best setting there, or TOOL:SETTING.
+            relative: May be left out when there is only one, and for a tool that names families itself.
+            truth_set: May be left out when there is only one.
+            calls: `projected`, the default, `raw` or `dedup`.
+
+        Returns:
+            An object with the frames `outcomes`, `families`, `annotations` and `calls`.
+        """
+        from benchmark_assets.tracks.proteins.diagnosis.errors import Errors
+
+        return Errors.of(self._snapshot, tool, relative, truth_set, calls)
 
     def versus(
         self,

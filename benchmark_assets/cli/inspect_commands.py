@@ -14,6 +14,8 @@ Stratum = Annotated[str, typer.Option(metavar="AXIS=BIN", help="Such as length=6
 Level = Annotated[str | None, typer.Option(help="For a score of pairs, the level of homology.")]
 
 CALL_SETS = "raw|dedup|projected"
+Calls = Annotated[str | None, typer.Option(metavar=CALL_SETS, help="Default: projected.")]
+TOOL_OR_SETTING = "TOOL, at its best setting, or TOOL:SETTING."
 
 app = typer.Typer()
 
@@ -36,6 +38,10 @@ def explain(
     protein: Annotated[str | None, typer.Option(help="Draw this query's annotations and calls.")] = None,
     family: Annotated[str | None, typer.Option(help="List what became of this family's annotations and calls.")] = None,
     level: Level = None,
+    track: Annotated[
+        str | None,
+        typer.Option(metavar="proteins|homology|clusters", help="For the cost of a tool that is in several."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show where one number comes from, and recompute it."""
@@ -43,7 +49,9 @@ def explain(
     from benchmark_assets.inspection import explaining
     from benchmark_assets.store.snapshot import Snapshot
 
-    asked = Question(tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein, family, level)
+    asked = Question(
+        tool, metric, setting, relative, truth_set, calls, stratum, stage, scope, protein, family, level, track
+    )
     explanation = explaining.explain(Snapshot.published(out), asked)
     print(_json(explanation.to_dict()) if as_json else explanation)
     if not explanation.matches:
@@ -51,15 +59,31 @@ def explain(
 
 
 @app.command()
+def diagnose(
+    out: Out,
+    tool: Annotated[str, typer.Argument(metavar="TOOL", help=TOOL_OR_SETTING)],
+    relative: Name = None,
+    truth_set: Name = None,
+    calls: Calls = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show which errors cost a tool most, and which families it misses."""
+    from benchmark_assets.api import Results
+
+    errors = Results(out).diagnose(tool, relative=relative, truth_set=truth_set, calls=calls)
+    print(_json(errors.to_dict()) if as_json else errors)
+
+
+@app.command()
 def versus(
     out: Out,
-    a: Annotated[str, typer.Argument(metavar="A", help="TOOL, at its best setting, or TOOL:SETTING.")],
+    a: Annotated[str, typer.Argument(metavar="A", help=TOOL_OR_SETTING)],
     b: Annotated[str | None, typer.Argument(metavar="[B]", help="With --before it may be left out: A again.")] = None,
     truth_set: Name = None,
     relative: Annotated[
         list[str] | None, typer.Option(help="May be repeated. Default: all that both tools were run on.")
     ] = None,
-    calls: Annotated[str | None, typer.Option(metavar=CALL_SETS, help="Default: projected.")] = None,
+    calls: Calls = None,
     stratum: Stratum = "all",
     where: Annotated[
         str | None, typer.Option(metavar="CONDITION", help='Such as "length <= 60 and identity < 30".')

@@ -1,7 +1,7 @@
 """Which settings of two tools are compared, and on which relatives."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -35,12 +35,16 @@ def tool_of(typed: str, tools: Iterable[str]) -> str | None:
     return max((tool for tool in tools if typed == tool or typed.startswith(f"{tool}:")), key=len, default=None)
 
 
+def known_tool(typed: str, tools: Collection[str], where: str = "here") -> str:
+    if (tool := tool_of(typed, tools)) is None:
+        name, choices = typed.partition(":")[0], listed(sorted(tools), 20)
+        raise UsageError(f"No tool {name!r} is scored {where}{near_match(name, tools)}. There are: {choices}.")
+    return tool
+
+
 def named_runs(typed: str, tools: Mapping[str, Runs]) -> tuple[str, Runs]:
     """The tool that was typed, with all its settings or just the one that was named."""
-    if (tool := tool_of(typed, tools)) is None:
-        name = typed.partition(":")[0]
-        raise UsageError(f"No tool {name!r} is scored here{near_match(name, tools)}. There are: {listed(tools, 20)}.")
-    if typed == tool:
+    if typed == (tool := known_tool(typed, tools)):
         return tool, tools[tool]
     if (setting := typed.removeprefix(f"{tool}:")) not in tools[tool]:
         hint, choices = near_match(setting, tools[tool]), listed(sorted(tools[tool]), 20)

@@ -1,7 +1,7 @@
 """One tool against another: the question, who answers it, and the answer as text and as JSON."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from benchmark_assets.errors import listed
@@ -53,6 +53,7 @@ class Comparison(Displayed):
     mean: "Difference"
     sections: Sequence[Section] = ()
     notes: Sequence[str] = ()
+    sizes: Mapping[str | None, int] = field(default_factory=dict)  # How many things are scored on each relative.
     is_before: bool = False  # B is from an earlier folder.
 
     @property
@@ -73,8 +74,8 @@ class Comparison(Displayed):
         (a, b), mean, relatives = self.names, self.mean, [name for name in self.relatives if name]
         against = f", against {relatives[0]}" if relatives else ""
         start = f"On {self.subject}{f', averaged over {len(relatives)} relatives' if relatives[1:] else against}"
-        scores = f"{_digits(mean.a)} against {_digits(mean.b)}"
-        numbers = f"{scores}; difference {_signed(mean.difference)}, paired 95% interval {_interval(mean)}"
+        scores = f"{digits(mean.a)} against {digits(mean.b)}"
+        numbers = f"{scores}; difference {signed(mean.difference)}, paired 95% interval {_interval(mean)}"
         if self.verdict == "unknown":
             claim = f"the sample is too small to say whether {a} and {b} differ in {self.metric_title} ({scores})"
         elif self.verdict == "indistinguishable":
@@ -118,7 +119,8 @@ class Comparison(Displayed):
         lines = [*self.relatives.items(), *([("mean", self.mean)] if len(self.relatives) > 1 else [])]
         return [
             ({"relative": name} if name else {})
-            | {"A": _digits(each.a), "B": _digits(each.b), "A - B": _signed(each.difference)}
+            | ({"n": f"{self.sizes[name]:,}" if each is not self.mean else ""} if self.sizes else {})
+            | {"A": digits(each.a), "B": digits(each.b), "A - B": signed(each.difference)}
             | {"95% interval": each.note or _interval(each)}
             for name, each in lines
         ]
@@ -141,17 +143,17 @@ def _numbers(difference: "Difference") -> Row:
     return {name: value for name, value in asdict(difference).items() if name != "note"}
 
 
-def _digits(value: float) -> str:
+def digits(value: float) -> str:
     # An end that just clears 0 must not be shown as 0.
     return f"{value:.3f}" if abs(value) >= 0.0005 or not value else f"{value:.1g}"
 
 
-def _signed(value: float) -> str:
-    return "+" * (value > 0) + _digits(value)
+def signed(value: float) -> str:
+    return "+" * (value > 0) + digits(value)
 
 
 def _interval(difference: "Difference") -> str:
-    return " to ".join(_signed(end) for end in (difference.ci_low, difference.ci_high) if end is not None)
+    return " to ".join(signed(end) for end in (difference.ci_low, difference.ci_high) if end is not None)
 
 
 def _and(parts: Sequence[str]) -> str:

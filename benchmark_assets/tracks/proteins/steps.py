@@ -1,6 +1,7 @@
 """The assets of the protein track."""
 
 from benchmark_assets.tracks.proteins import flawless, one_pass
+from benchmark_assets.tracks.proteins.diagnosis import step as diagnosis
 from benchmark_assets.tracks.proteins.reference import (
     annotations,
     families,
@@ -27,4 +28,5 @@ STEPS = [
     results.STEP,
     rankings.STEP,
     coverage.STEP,
+    diagnosis.STEP,
 ]

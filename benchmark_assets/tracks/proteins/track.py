@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from benchmark_assets.engine.step import Step
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
+    from benchmark_assets.explain.versus import Comparer
     from benchmark_assets.pages.page import Pages
     from benchmark_assets.searches.space import SearchSpace
     from benchmark_assets.store.snapshot import Snapshot
@@ -22,9 +23,15 @@ def _steps() -> Sequence["Step"]:
 
 
 def _explainers(snapshot: "Snapshot") -> Iterable["Explainer"]:
-    from benchmark_assets.tracks.proteins.explain import rankings, scores
+    from benchmark_assets.tracks.proteins.explain import outcomes, rankings, scores
 
-    return scores.EXPLAINER, rankings.EXPLAINER
+    return scores.EXPLAINER, rankings.EXPLAINER, outcomes.EXPLAINER
+
+
+def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
+    from benchmark_assets.tracks.proteins.diagnosis.versus import comparer
+
+    return [comparer(snapshot)]
 
 
 def _leaderboards(snapshot: "Snapshot") -> Iterable["Section"]:
@@ -57,6 +64,7 @@ TRACK = Track(
     _explainers,
     _leaderboards,
     _pages,
+    comparers=_comparers,
     search_space=_search_space,
     workload=_workload,
 )

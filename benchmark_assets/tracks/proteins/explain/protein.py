@@ -1,6 +1,6 @@
-"""One query's true annotations and calls, drawn along its sequence, with the reason for each verdict."""
+"""One query's true annotations and calls, drawn along its sequence, with the reason for each outcome."""
 
-from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 from benchmark_assets.errors import UsageError, near_match
 from benchmark_assets.explain.explanation import MAX_ROWS_SHOWN, Row, Section
 from benchmark_assets.formats.names import accession
-from benchmark_assets.store.records import Labels
-from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.text_table import shown
 from benchmark_assets.tracks.proteins.calls.matching import iou
-from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, Stratum
+from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_OUTCOMES
+from benchmark_assets.tracks.proteins.diagnosis.stored import StoredSearch
+from benchmark_assets.tracks.proteins.reference.family_names import lookup
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 
 TRACK_WIDTH = 50
 # Besides all that are correct. A protein in a large family has a hundred thousand.
@@ -22,62 +23,51 @@ _PLACE = ["family", "start", "end"]
 _MARKS = {"correct": "#", "wrong": "x", "unjudged": "?", "dropped": "~"}
 
 
-def protein_sections(snapshot: Snapshot, search: Labels, call_set: str, stratum: Stratum, name: str) -> list[Section]:
-    lengths = dict(
-        zip(*snapshot.table("proteins", ["protein", "length"], relative=None).to_pydict().values(), strict=True)
-    )
-    if (protein := accession(name)) not in lengths:
+def protein_sections(search: StoredSearch, stratum: Stratum, name: str) -> list[Section]:
+    lengths = lookup(search.snapshot.table("proteins", ["protein", "length"], relative=None), "protein", "length")
+    if (protein := name if name in lengths else accession(name)) not in lengths:
         raise UsageError(f"There is no query {name!r} in this study{near_match(name, lengths)}.")
-    view = _Protein(snapshot, search, call_set, stratum, protein)
+    view, drawing = _Protein(search, stratum, protein), _Drawing(search, lengths[protein])
     annotations, calls = view.annotation_rows(), view.call_rows()
-    ruler = f"{'':2}1{lengths[protein]:>{TRACK_WIDTH - 1}}"
-    truth_lines = [
-        f"{_track(row, '=', lengths[protein])} {_place(row)}  {'found' if row['is_found'] else 'missed'}"
-        f"{'' if row['is_reachable'] else ', not reachable'}{'' if row['is_in_stratum'] else ', in another stratum'}"
-        f"  ({shown(row['file'])}, line {row['line']})"
-        for row in annotations[:MAX_ROWS_SHOWN]
-    ]
-    call_lines = [line for row in calls[:MAX_ROWS_SHOWN] for line in _call_lines(row, lengths[protein])]
-    key = ", ".join(f"{mark} {verdict}" for verdict, mark in _MARKS.items())
-    title = f"Its {len(view.raw):,} raw call(s), judged as {call_set}: the correct ones, then the best ({key})"
+    key = ", ".join(f"{mark} {verdict}" for verdict, mark in _MARKS.items() if verdict != "dropped" or view.has_dedup)
+    if search.call_set == "projected":
+        title = f"Its {len(view.calls):,} projected call(s), under the hits that made them (- hit, {key})"
+    else:
+        title = (
+            f"Its {len(view.calls):,} raw call(s), judged as {search.call_set}: the correct ones, then the best ({key})"
+        )
     return [
-        Section("annotations", f"True annotations of {protein}", annotations, "\n".join([ruler, *truth_lines])),
-        Section("calls", title, calls, "\n".join([ruler, *call_lines])),
+        Section("annotations", f"True annotations of {protein}", annotations, drawing.of_annotations(annotations)),
+        Section("calls", title, calls, drawing.of_calls(calls), notes=[search.kept_rule]),
     ]
 
 
 class _Protein:
-    def __init__(self, snapshot: Snapshot, search: Labels, call_set: str, stratum: Stratum, protein: str) -> None:
-        def rows_of(asset: str, columns: Sequence[str] | None = None, **labels: str | None) -> pa.Table:
-            return snapshot.matching(asset, columns, "protein", [protein], **labels)
-
-        self.stratum, self.direction = stratum, stratum.search.direction
-        self.annotations = rows_of("annotations", truth_set=search["truth_set"], relative=None)
+    def __init__(self, search: StoredSearch, stratum: Stratum, protein: str) -> None:
+        self.search, self.stratum, self.protein = search, stratum, protein
+        self.annotations = self._rows_of("annotations", truth_set=search.truth_set, relative=None)
         self.truth = self.annotations.to_pylist()
-        judged = rows_of("judged_calls", CALL_COLUMNS, **search)
-        self.kept = {_key(row) for row in judged.filter(pc.field("dedup_or_raw") == "dedup").to_pylist()}
-        self.has_dedup = bool(self.kept)
-        verdicts = judged.filter(pc.field("dedup_or_raw") == call_set).select([*_PLACE, *CALL_COLUMNS[-3:]])
-        best_first = ("score", "descending" if self.direction > 0 else "ascending")
-        self.raw = (
-            rows_of("raw_calls", **search)
-            .drop_columns([*search, "protein"])
-            .join(verdicts, _PLACE)
-            .sort_by([best_first, ("start", "ascending"), ("end", "ascending"), ("family", "ascending")])
+        dedup = self._rows_of("judged_calls", **search.labels, dedup_or_raw="dedup").select(_PLACE).to_pylist()
+        self.kept_by_dedup, self.has_dedup = set(map(_key, dedup)), bool(dedup) and search.call_set != "projected"
+        self.calls = (
+            self._rows_of(search.cited_calls, **search.labels)
+            .drop_columns([*search.labels, "protein"])
+            .join(search.call_rows(protein=protein).drop_columns(["protein", "family_name", "score"]), _PLACE)
+            .sort_by([search.best_first, ("start", "ascending"), ("end", "ascending"), ("family", "ascending")])
         )
-        self.starts, self.ends = self.raw["start"].to_numpy(), self.raw["end"].to_numpy()
-        self.families = self.raw["family"].combine_chunks().dictionary_encode().indices.to_numpy()
-        self.correct = np.flatnonzero(pc.equal(self.raw["verdict"], "correct").fill_null(False)).tolist()
-        self.finders = {
-            (row["family"], row["true_start"], row["true_end"]): row for row in map(self._call, self.correct)
-        }
+        self.starts, self.ends = self.calls["start"].to_numpy(), self.calls["end"].to_numpy()
+        self.families = self.calls["family"].combine_chunks().dictionary_encode().indices.to_numpy()
+        self.correct = np.flatnonzero(pc.equal(self.calls["verdict"], "correct").fill_null(False)).tolist()
+        self.finders = {_key(row, "true_"): row for row in map(self._call, self.correct)}
 
     def annotation_rows(self) -> list[Row]:
-        truth = self.stratum.search.truth
+        truth, outcome = self.search.truth, self.search.diagnosis.annotation_outcome
         numbers = truth.number(self.annotations, "start", "end").tolist() if self.truth else []
         rows = [
             {name: row[name] for name in (*_PLACE, "file", "line")}
             | {
+                "family_name": self.search.names.names.get(row["family"]),
+                "outcome": ANNOTATION_OUTCOMES[outcome[number]].name,
                 "is_found": _key(row) in self.finders,
                 "is_reachable": bool(truth.is_reachable[number]),
                 "is_in_stratum": bool(number in self.stratum.annotations),
@@ -87,84 +77,132 @@ class _Protein:
         return sorted(rows, key=lambda row: (row["start"], row["end"]))
 
     def call_rows(self) -> list[Row]:
-        curve = self.stratum.curve
-        rows = []
-        for rank in dict.fromkeys([*self.correct, *range(min(len(self.raw), MAX_CALLS))]):
-            call = self._call(rank)
-            in_its_place = self._kept_in_place_of(rank) if self.has_dedup else None
-            passes = curve.best is not None and call["score"] * self.direction >= curve.cutoffs[curve.best]
-            rows.append(
-                call
-                | {
-                    "verdict": call["verdict"] or "dropped",
-                    "why": self._why(call),
-                    "passes_fmax_cutoff": bool(passes),
-                    "dedup_kept_instead": in_its_place and {name: in_its_place[name] for name in (*_PLACE, "score")},
-                }
-            )
-        return rows
+        ranks = dict.fromkeys([*self.correct, *range(min(len(self.calls), MAX_CALLS))])
+        rows = [self._described(rank) for rank in ranks]
+        return self._by_hit(rows) if self.search.call_set == "projected" else rows
+
+    def _described(self, rank: int) -> Row:
+        call, curve = self._call(rank), self.stratum.curve
+        in_its_place = self._kept_in_place_of(rank) if self.has_dedup else None
+        passes = curve.best is not None and call["score"] * self.search.scoring.direction >= curve.cutoffs[curve.best]
+        return call | {
+            "family_name": self.search.names.names.get(call["family"]),
+            "verdict": call["verdict"] or "dropped",
+            "why": self._why(call),
+            "passes_fmax_cutoff": bool(passes),
+            "dedup_kept_instead": in_its_place and {name: in_its_place[name] for name in (*_PLACE, "score")},
+        }
+
+    def _by_hit(self, calls: list[Row]) -> list[Row]:
+        """With the hit's place on the query, and the calls of one hit together."""
+        hits = self.search.snapshot.matching("hits", None, "query", [self.protein], **self.search.hit_labels)
+        cited = hits.filter(pc.is_in(hits["line"], pa.array([call["line"] for call in calls], pa.int64())))
+        places = {_hit(row): {"qstart": row["qstart"], "qend": row["qend"]} for row in cited.to_pylist()}
+        order = {hit: at for at, hit in enumerate(dict.fromkeys(map(_hit, calls)))}
+        return sorted(
+            (call | places[_hit(call)] for call in calls), key=lambda call: (order[_hit(call)], call["start"])
+        )
+
+    def _rows_of(self, asset: str, **labels: str | None) -> pa.Table:
+        return self.search.snapshot.matching(asset, None, "protein", [self.protein], **labels)
 
     def _call(self, rank: int) -> Row:
-        return dict(self.raw.slice(rank, 1).to_pylist()[0])
+        return dict(self.calls.slice(rank, 1).to_pylist()[0])
 
     def _kept_in_place_of(self, rank: int) -> Row | None:
-        """The best call that overlaps this one may itself have been dropped, for a better one still."""
+        """A dropped call gave way to the better one that overlaps it most, which may have been dropped in its turn."""
         kept = rank
-        while _key(call := self._call(kept)) not in self.kept:
-            overlaps = iou(self.starts[:kept], self.ends[:kept], call["start"], call["end"]) >= 0.5
-            kept = int(np.flatnonzero(overlaps & (self.families[:kept] == self.families[rank]))[0])
+        while _key(call := self._call(kept)) not in self.kept_by_dedup:
+            overlaps = iou(self.starts[:kept], self.ends[:kept], call["start"], call["end"])
+            kept = int(np.argmax(overlaps * (self.families[:kept] == self.families[rank])))
         return None if kept == rank else call
 
     def _why(self, call: Row) -> str:
-        def overlap(start: int, end: int) -> float:
-            return float(iou(call["start"], call["end"], start, end))
-
+        """Puts the call's outcome into words. It decides nothing."""
         if call["verdict"] is None:
-            return "a better call of its family overlaps it at IoU >= 0.5"
-        if call["verdict"] == "correct":
-            start, end = call["true_start"], call["true_end"]
-            return (
-                f"covers residue {start}" if start == end else f"matches {start}-{end} at IoU {overlap(start, end):.3f}"
-            )
-        same_family = [row for row in self.truth if row["family"] == call["family"]]
-        annotated = np.zeros(call["end"] + 1, bool)
-        for row in self.truth:
-            annotated[row["start"] : row["end"] + 1] = True
-        coverage = f"{annotated[call['start'] :].sum()} of its {call['end'] - call['start'] + 1} residues are annotated"
-        if not same_family:
-            return f"the protein has no {call['family']}; {coverage}"
-        for row in sorted(same_family, key=lambda row: -overlap(row["start"], row["end"])):
-            if overlap(row["start"], row["end"]) >= 0.5 or call["start"] <= row["start"] == row["end"] <= call["end"]:
-                finder = self.finders[_key(row)]
-                return (
-                    f"{row['start']}-{row['end']} is taken by the call on {finder['start']}-{finder['end']}; {coverage}"
-                )
-        best = max(overlap(row["start"], row["end"]) for row in same_family)
-        return f"its best IoU with a true {call['family']} is {best:.3f}, under 0.5; {coverage}"
+            return "a better call of its family overlaps it"
+        if call["outcome"] is None:
+            return "the protein has no annotation, so its calls count nowhere"
+        label, length = self.search.names.label, call["end"] - call["start"] + 1
+        if call["true_family"] is None:
+            under = [row for row in self.truth if row["start"] <= call["end"] and row["end"] >= call["start"]]
+            residues = {
+                at for row in under for at in range(max(row["start"], call["start"]), min(row["end"], call["end"]) + 1)
+            }
+            families = ", ".join(dict.fromkeys(label(row["family"]) for row in under))
+            return f"{len(residues)} of its {length} residues are annotated" + (f", as {families}" if under else "")
+        start, end = call["true_start"], call["true_end"]
+        fit = f"{start}-{end} at IoU {iou(call['start'], call['end'], start, end):.3f}"
+        match call["outcome"]:
+            case "correct":
+                return f"covers residue {start}" if start == end else f"matches {fit}"
+            case "duplicate":
+                finder = self.finders[_key(call, "true_")]
+                return f"{start}-{end} is taken by the call on {finder['start']}-{finder['end']}"
+            case "related_family":
+                return f"lies on {label(call['true_family'])} {fit}, which is of the same clan"
+        needed = self.search.diagnosis.rules.min_iou
+        return f"overlaps the true {fit}, and a match needs {needed:g}; it has {length} residues for {end - start + 1}"
 
 
-def _key(row: Row) -> tuple[str, int, int]:
-    return row["family"], row["start"], row["end"]
+class _Drawing:
+    def __init__(self, search: StoredSearch, length: int) -> None:
+        self._label, self._length = search.names.label, length
+        self._ruler = f"{'':2}1{length:>{TRACK_WIDTH - 1}}"
+
+    def of_annotations(self, rows: list[Row]) -> str:
+        lines = [
+            f"{self._track(row['start'], row['end'], '=')} {self._place(row)}  {row['outcome']}"
+            f"{'' if row['is_in_stratum'] else ', in another stratum'}  ({_cited(row)})"
+            for row in rows[:MAX_ROWS_SHOWN]
+        ]
+        return "\n".join([self._ruler, *lines])
+
+    def of_calls(self, rows: list[Row]) -> str:
+        lines = [self._ruler]
+        for _, made in groupby(rows[:MAX_ROWS_SHOWN], _hit):
+            calls = list(made)
+            is_under_hit = bool("qstart" in calls[0] and calls[0]["target"])
+            if is_under_hit:
+                hit = calls[0]
+                lines.append(f"{self._track(hit['qstart'], hit['qend'], '-')} hit{_target(hit)}  ({_cited(hit)})")
+            lines += [line for call in calls for line in self._call_lines(call, is_under_hit)]
+        return "\n".join(lines)
+
+    def _call_lines(self, row: Row, is_under_hit: bool) -> list[str]:
+        hits = "its hit" if row["n_hits"] == 1 else f"best of {row['n_hits']:,} hits"
+        if is_under_hit:
+            details = [
+                f"carried from {row['annotation_start']}-{row['annotation_end']} of the target; {shown(row['why'])}"
+            ]
+        else:
+            details = [shown(row["why"]), f"{hits}{_target(row)}: {_cited(row)}"]
+        if kept := row["dedup_kept_instead"]:
+            details.append(f"dedup keeps {self._place(kept)}, score {shown(kept['score'])}, in its place")
+        below = "" if row["passes_fmax_cutoff"] else ", short of Fmax's cutoff"
+        track = self._track(row["start"], row["end"], _MARKS[row["verdict"]])
+        head = f"{track} {self._place(row)}  {row['outcome'] or row['verdict']}, score {shown(row['score'])}{below}"
+        return [head, *(f"      {detail}" for detail in details)]
+
+    def _place(self, row: Row) -> str:
+        return f"{shown(self._label(row['family']))} {row['start']}-{row['end']}"
+
+    def _track(self, start: int, end: int, mark: str) -> str:
+        first, last = ((position - 1) * TRACK_WIDTH // self._length for position in (start, end))
+        return f"  {'.' * first + mark * (last - first + 1):.<{TRACK_WIDTH}}"
 
 
-def _place(row: Row) -> str:
-    return f"{shown(row['family'])} {row['start']}-{row['end']}"
+def _key(row: Row, prefix: str = "") -> tuple[str, int, int]:
+    return row[f"{prefix}family"], row[f"{prefix}start"], row[f"{prefix}end"]
 
 
-def _track(row: Row, mark: str, length: int) -> str:
-    first, last = ((row[end] - 1) * TRACK_WIDTH // length for end in ("start", "end"))
-    return f"  {'.' * first + mark * (last - first + 1):.<{TRACK_WIDTH}}"
+def _hit(row: Row) -> tuple[str, int]:
+    return row["file"], row["line"]
 
 
-def _call_lines(row: Row, length: int) -> list[str]:
-    target = f" on {shown(row['target'])} {row['tstart']}-{row['tend']}" if row["target"] else ""
-    hits = "its hit" if row["n_hits"] == 1 else f"best of {row['n_hits']:,} hits"
-    details = [
-        shown(row["why"]),
-        f"{hits}{target}: {shown(row['file'])}, line {row['line']}",
-    ]
-    if kept := row["dedup_kept_instead"]:
-        details.append(f"dedup keeps {_place(kept)}, score {shown(kept['score'])}, in its place")
-    below = "" if row["passes_fmax_cutoff"] else ", short of Fmax's cutoff"
-    head = f"{_track(row, _MARKS[row['verdict']], length)} {_place(row)}  {row['verdict']}, score {shown(row['score'])}"
-    return [head + below, *(f"      {detail}" for detail in details)]
+def _cited(row: Row) -> str:
+    return f"{shown(row['file'])}, line {row['line']}"
+
+
+def _target(row: Row) -> str:
+    return f" on {shown(row['target'])} {row['tstart']}-{row['tend']}" if row["target"] else ""

@@ -1,7 +1,9 @@
 """The axes that divide true annotations into strata. A new one is an entry of `AXES`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+
+from benchmark_assets.errors import UsageError, listed, near_match
 
 ALL = ("all", "all")
 SUBSET = "subset"
@@ -85,3 +87,14 @@ AXES = {axis.name: axis for axis in _AXES}
 def stratum_order(axis: str, bin: str) -> tuple[int, float, str]:
     """Sorts the axes as they are listed, and the bins of each by their lower edge."""
     return list(AXES).index(axis), AXES[axis].bins.get(bin, float("inf")), bin
+
+
+def stratum_named(typed: str, strata: Iterable[tuple[str, str]]) -> tuple[str, str]:
+    """The axis and bin of `all` or AXIS=BIN."""
+    names = {f"{axis}={bin}": (axis, bin) for axis, bin in sorted(strata, key=lambda each: stratum_order(*each))}
+    if (name := "all=all" if typed == "all" else typed) not in names:
+        raise UsageError(
+            f"There is no --stratum {typed!r} here{near_match(typed, names)}. "
+            f"Those with annotations are: {listed(names, 50)}."
+        )
+    return names[name]

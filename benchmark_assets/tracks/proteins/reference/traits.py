@@ -5,9 +5,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from benchmark_assets.engine.sql import run_sql
-from benchmark_assets.study.conditions import as_sql
+from benchmark_assets.engine.sql import OFFLINE, run_model, run_sql
+from benchmark_assets.errors import UsageError
+from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.study.conditions import ConditionError, as_sql
 from benchmark_assets.tracks.proteins.reference.axes import ALL, Axis
+from benchmark_assets.tracks.proteins.reference.tables import Families, Identity, Plddt
 
 
 def bins_on(axis: Axis, traits: pa.Table) -> pa.Array:
@@ -27,3 +30,25 @@ def meet(db: duckdb.DuckDBPyConnection, condition: str, traits: pa.Table) -> NDA
     own = traits.drop_columns("family").rename_columns({"own_family": "family"})
     met = run_sql(db, f"select coalesce({as_sql(condition)}, false) from traits", {"traits": own})
     return np.asarray(met[0])
+
+
+def published_where(snapshot: Snapshot, truth_set: str, relative: str | None, condition: str) -> pa.Table:
+    """The traits of the queries' annotations that meet a condition."""
+    annotations = snapshot.table("annotations", truth_set=truth_set, relative=None)
+    if "own_family" not in annotations.column_names:  # Results of format 1.
+        annotations = annotations.append_column("own_family", annotations["family"])
+    board = {"truth_set": truth_set, "relative": relative}
+    tables = {
+        "annotations": annotations,
+        "proteins": snapshot.table("proteins", ["protein", "length"], relative=None),
+        "reachability": snapshot.table("reachability", **board),
+    }
+    for optional, labels in ((Identity, board), (Families, {"truth_set": truth_set}), (Plddt, {})):
+        name = optional.table_name()
+        tables[name] = snapshot.table(name, **labels) if name in snapshot.assets else optional.from_rows([])
+    with duckdb.connect(config={**OFFLINE}) as db:
+        traits = run_model(db, "annotation_traits", tables)
+        try:
+            return traits.filter(meet(db, condition, traits))
+        except ConditionError as error:
+            raise UsageError(f"--where {condition!r:.200}: {error}.") from error
