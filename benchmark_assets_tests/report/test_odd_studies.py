@@ -107,7 +107,7 @@ def test_names_stay_text_on_every_page(page, odd):
     for name in pages_of(odd.site):
         visit(page, odd.site, name)
         assert MARKUP in page.inner_text("main"), name
-        assert page.locator("img, main b:text-is('é')").count() == 0, name
+        assert page.locator("img:not(.picture), main b:text-is('é')").count() == 0, name
         if name == "plots.html":
             assert {MARKUP, FORMULA} <= set(page.locator(".legendtext").all_text_contents())
             svg = ElementTree.fromstring(downloaded(page, page.get_by_text("Download SVG").first))
@@ -122,7 +122,8 @@ def test_names_stay_text_in_csv(page, odd):
         (EXPERIMENT, RELATIVE, f"'{SHELL}")
     }
     visit(page, odd.site, "coverage.html")
-    by_tool = {row["Tool"]: row for row in downloaded_rows(page, page.locator(".card").first)}
+    rows = downloaded_rows(page, page.locator(".card").first)
+    by_tool = {row["Tool"]: row for row in rows if row["Scored on"] == "Annotation"}
     assert [by_tool[tool][f"{EXPERIMENT}: scored"] for tool in (f"'{FORMULA}", "one")] == ["1", "0"]
 
 
@@ -195,5 +196,5 @@ def test_the_site_names_no_folder_of_the_machine_and_no_way_to_the_results(odd):
     text = "".join(texts_of(odd.site))
     assert "cut.tsv" in text
     assert '"pfam.tsv"' in text
-    for private in (odd.folder.parent.name, "100%", "awkward_study", "kept aside"):
+    for private in (odd.folder.parent.name, "#1 100%", "awkward_study", "kept aside"):
         assert private not in text

@@ -203,7 +203,7 @@ function otherLeaders(view) {
 function ceilingLine({ranked: [leader], board: {relative}}) {
   if (!leader || !hasCeiling(leader)) return null;
   return h("p.caption.ceiling", {}, "The ceiling is ", scoreButton(leader, "fmax_ceiling"),
-    `: the Fmax of finding every annotation whose family ${relative} has, and nothing else.`);
+    `: the Fmax of finding every annotation that a hit in ${relative} could supply, and nothing else.`);
 }
 
 function boardCard(view, table) {
