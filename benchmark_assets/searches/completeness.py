@@ -17,6 +17,7 @@ from benchmark_assets.study.layout import Layout
 
 MIN_QUERIES_LEFT = 30
 MIN_TIMES_LONGER = 3
+MIN_QUERIES_IN_ORDER = 3
 # With fewer, as in a file for each query, a chunk's end is where any run without hits would start.
 MIN_QUERIES_IN_CHUNK = 10
 # Numbers this far apart count queries, not chunks: 0, 1000, 2000.
@@ -127,7 +128,7 @@ class QueryOrder:
 
     def require_no_sudden_stop(self, is_closed: Sequence[bool]) -> None:
         """Refuses a file with no closing mark that is followed by a run without hits far longer than any other."""
-        if self._ranks is None or self._last.max() < 0:
+        if self._ranks is None or self._n_queries.sum() < MIN_QUERIES_IN_ORDER:
             return
         searched = np.flatnonzero(self._is_searched)
         runs = np.diff(searched, append=len(self._ranks)) - 1

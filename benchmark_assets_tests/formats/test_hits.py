@@ -1,3 +1,4 @@
+import contextlib
 import math
 
 import pytest
@@ -5,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark_assets.errors import InputError
-from benchmark_assets.formats.hits.reading import is_lower_better, read_hits
+from benchmark_assets.formats.hits.direction import is_lower_better
 from benchmark_assets.study.layout import Layout
 from benchmark_assets_tests.damage import damaged
+from benchmark_assets_tests.formats.hit_files import BLAST, HIT, reader, rows_of
 from benchmark_assets_tests.reference_files import interproscan_row
 
 
@@ -20,8 +22,6 @@ def domain_table(target, query):
     )
 
 
-BLAST = "Q1\tT1\t45.5\t100\t3\t0\t11\t110\t21\t120\t1e-30\t-2.5\n"
-HIT = {"query": "Q1", "target": "T1", "qstart": 11, "qend": 110, "tstart": 21, "tend": 120, "score": -2.5}
 CALL = {"query": "Q1", "family": "PF00001", "qstart": 21, "qend": 120, "score": -2.5}
 FILES = {
     "phmmer": (domain_table("T1 -", "Q1 -"), HIT | {"line": 4}),
@@ -31,6 +31,11 @@ FILES = {
     "blast": (BLAST, HIT | {"line": 1}),
     "table": ("target,query,qstart,qend,tstart,tend,score\nT1,Q1,11,110,21,120,-2.5\n", HIT | {"line": 2}),
     "calls": ("protein,family,start,end,score\nQ1,PF00001,21,120,-2.5\n", CALL | {"line": 2}),
+    "pairs": ("query,target,score\nQ1,T1,-2.5\n", {"query": "Q1", "target": "T1", "score": -2.5, "line": 2}),
+    "pfam_scan": (
+        "# pfam_scan.pl\n\nQ1  23 118  21 120 PF00001  Kinase Domain  1 50 55  -2.5  1e-8  1 No_clan\n",
+        CALL | {"line": 3},
+    ),
     "interproscan": (
         interproscan_row("Q1", "PTHR1", 1, 9, analysis="PANTHER")
         + "Q1\tabc\t300\tPfam \tPF00001\t\t21\t120\t1.5E-9\tT\t01-01-2024\n",
@@ -39,19 +44,9 @@ FILES = {
 }
 
 
-def rows_of(file, format, **layout):
-    return [row for batch in read_hits(file, Layout(format=format, **layout)) for row in batch.to_pylist()]
-
-
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
-    file = tmp_path_factory.mktemp("hits") / "hits.txt"
-
-    def read(content, format, **layout):
-        file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return rows_of(file, format, **layout)
-
-    return read
+    return reader(tmp_path_factory.mktemp("hits") / "hits.txt")
 
 
 @pytest.mark.parametrize("format", FILES)
@@ -120,6 +115,10 @@ PHMMER = FILES["phmmer"][0]
         (PHMMER.partition(" 0.97")[0], {"format": "phmmer"}, "line 4: the row has 21 fields"),
         ("# --- full sequence ---- --- best 1 domain ----\n", {"format": "hmmscan"}, "no coordinates. Use --domtblout"),
         (BLAST, {"format": "phmmer"}, "line 1: the row has 12 fields, not at least 22"),
+        (PHMMER.replace("T1 -", "T1 human -"), {"format": "phmmer"}, "line 4: .*If a name holds a space"),
+        (PHMMER.replace("Q1 -", "Q1 2 -"), {"format": "phmmer"}, "line 4: .*If a name holds a space"),
+        (FILES["pfam_scan"][0][:-14], {"format": "pfam_scan"}, "line 3: the row has 13 fields"),
+        (BLAST.replace("1e-30", "-30"), {"format": "blast", "score": "evalue"}, "not an E-value.*lower_is_better"),
         (BLAST, {"format": "interproscan"}, "status T"),
         (PHMMER, {"format": "blast"}, "line 4: the row has 24 fields, not 12"),
         (BLAST + BLAST[:20], {"format": "blast"}, "line 2: the row has 7 fields, not 12. If the file was cut short"),
@@ -149,6 +148,47 @@ def test_scores_that_look_like_e_values_need_a_direction(read):
         assert read(swapped, "blast", lower_is_better=direction)[0]["score"] == 1e-30
 
 
+@pytest.mark.parametrize(
+    ("names", "is_in_doubt"),
+    [
+        ("neg_log10_evalue -log10(pvalue) minusLogEvalue logEvalue ln_pvalue 1-pvalue inv_evalue", True),
+        ("distance cosine_dist RMSD rank energy qvalue FDR p_adj eval pval logP E", True),
+        ("evalue aln_evalue homolog_evalue i-Evalue P-value score bits alntmscore lddt prob neg_distance", False),
+        ("similarity log_odds aq q_cov region_poisson_score neg_log_p", False),
+    ],
+)
+def test_a_name_that_could_rank_either_way_needs_a_direction(read, names, is_in_doubt):
+    for name in names.split():
+        text = f"query,target,{name}\nQ1,T1,5\n"
+        assert read(text, "pairs", score=name, lower_is_better=False)[0]["score"] == 5
+        with pytest.raises(InputError, match="lower_is_better") if is_in_doubt else contextlib.nullcontext():
+            read(text, "pairs", score=name)
+
+
+@pytest.mark.parametrize("format", ["phmmer", "hmmscan", "hmmsearch", "pfam_scan"])
+def test_hmmer_may_rank_by_a_domains_own_e_value(read, format):
+    assert read(FILES[format][0], format, score="evalue")[0]["score"] == 1e-8
+    assert is_lower_better(Layout(format=format, score="evalue"))
+
+
+def test_pyhmmers_tables_need_the_studys_word(read):
+    text = PHMMER.removesuffix("# [ok]\n") * 2
+    with pytest.raises(InputError, match=r"pyhmmer.*`complete: true`"):
+        read(text, "phmmer")
+    assert len(read(text, "phmmer", complete=True)) == 2
+
+
+def test_interproscan_6_counts_only_pfams_own_matches(read):
+    def version_6(analysis, source):
+        return interproscan_row("Q1", "PF00001", 21, 120, analysis=analysis).replace("\tT\t", f"\t{source}\t")
+
+    text = (
+        version_6("Pfam", "InterPro-N") + version_6("Pfam", "Pfam") + version_6("Pfam.", "T") + version_6("Pfam-N", "T")
+    )
+    assert [row["line"] for row in read(text, "interproscan")] == [2, 3]
+    assert read(version_6("Coils", "Coils"), "interproscan") == []
+
+
 def test_hmmer_tables_may_be_joined_or_stripped_of_comments(read):
     assert [row["line"] for row in read(PHMMER * 2, "phmmer")] == [4, 11]
     assert read(PHMMER.splitlines()[3], "phmmer") == [HIT | {"line": 1}]
@@ -163,7 +203,10 @@ def test_any_damage_gives_sound_hits_or_a_refusal(read, format, data):
     except InputError as refusal:
         assert refusal.cause and refusal.remedy
     else:
-        assert all(row["query"] and 1 <= row["qstart"] <= row["qend"] and row["score"] is not None for row in rows)
+        assert all(
+            row["query"] and 1 <= row.get("qstart", 1) <= row.get("qend", 1) and row["score"] is not None
+            for row in rows
+        )
 
 
 RESEEK = ["query", "target", "qlo", "qhi", "ql", "tlo", "thi", "tl", "pctid"]

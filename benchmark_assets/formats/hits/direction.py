@@ -13,7 +13,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _TRANSFORMED = re.compile(r"\b(neg|minus|inv|phred|[mn]?log|ln\b|ln[ep]val)")
 _OFTEN_LOWER = re.compile(
     r"dist|rmsd?|\b(rank|loss|cost|err(or)?s?|energy|divergence|dissimilarity|perplexity|pae|euclidean|hamming"
-    r"|manhattan|mismatch(es)?|expect(ed)?|fdr|[epq]|[epq] ?val(ue)?|p ?adj|log ?[ep]( ?val)?)\b"
+    r"|manhattan|mismatch(es)?|expect(ed)?|fdr|[epq] ?val(ue)?|p ?adj|log ?[ep]( ?val)?)\b|^[epq]$"
 )
 
 
