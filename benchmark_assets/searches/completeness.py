@@ -105,7 +105,7 @@ class QueryOrder:
     def __init__(self, queries: ProteinIndex, files: Sequence[InputFile]) -> None:
         self._queries, self._files = queries, files
         self._ranks = queries.fasta_ranks
-        self._is_searched = np.zeros(len(queries), bool)
+        self._is_searched = np.zeros(len(queries.accessions), bool)
         self._last = np.full(len(files), -1)
         self._n_queries = np.zeros(len(files), int)
 

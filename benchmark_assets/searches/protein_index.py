@@ -31,7 +31,7 @@ class ProteinIndex:
         self,
         proteins: pa.Table,
         families: pa.Table | None = None,
-        others: Iterable[str] | pa.ChunkedArray = (),
+        others: Iterable[str] = (),
         rewritings: Callable[[str], Iterable[str]] | None = None,
     ) -> None:
         self.accessions = proteins["protein"].combine_chunks()
@@ -41,15 +41,11 @@ class ProteinIndex:
         positions = _column(proteins, "position", UNKNOWN)
         self.fasta_ranks = None if (positions == UNKNOWN).any() else np.argsort(np.argsort(positions))
         self._families, self._rewritings = families, rewritings
-        others = others.to_pylist() if isinstance(others, pa.Array | pa.ChunkedArray) else others
         own = {name: number for number, name in enumerate(self.accessions.to_pylist())}
         self._records = dict.fromkeys(others, UNKNOWN) | own
         self._numbers = dict(self._records)
         self._shifts: dict[str, int] = {}
         self._numbers_in: dict[ProteinIndex, NDArray[np.int32]] = {}
-
-    def __len__(self) -> int:
-        return len(self.accessions)
 
     def resolve(self, names: pa.ChunkedArray) -> tuple[NDArray[np.int32], NDArray[np.int32] | int]:
         """Each name's protein, UNKNOWN or AMBIGUOUS, and the shift from a fragment's positions to the protein's."""
@@ -100,7 +96,7 @@ class ProteinIndex:
     @cached_property
     def membership_starts(self) -> NDArray[np.int64]:
         """Where each protein's memberships start, and where the last one's end."""
-        return np.searchsorted(self.memberships, np.arange(len(self) + 1, dtype=np.int64) << 32)
+        return np.searchsorted(self.memberships, np.arange(len(self.accessions) + 1, dtype=np.int64) << 32)
 
     @cached_property
     def _abbreviated(self) -> dict[str, list[str]]:

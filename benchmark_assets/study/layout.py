@@ -67,7 +67,6 @@ HIT_FORMATS = {
         scores=("evalue",),
     ),
 }
-DIRECT_FORMATS = tuple(name for name, format in HIT_FORMATS.items() if format.is_direct)
 # Each under our name first, then under those of BLAST and Reseek.
 POSITION_NAMES = {
     "qstart": ("qstart", "qlo"),

@@ -183,7 +183,7 @@ def test_psi_blasts_own_formats_6_and_7_agree(tmp_path):
         subprocess.run(words, cwd=tmp_path, check=True, capture_output=True)
     unmarked, marked = (without_lines(rows_of(tmp_path / format, "blast")) for format in "67")
     assert unmarked == marked
-    assert len(targets) <= len(marked) < (tmp_path / "6").read_text().count("\tT")
+    assert len(targets) <= len(marked) < (tmp_path / "6").read_text().count("\tsp|T")
 
 
 @pytest.mark.parametrize(

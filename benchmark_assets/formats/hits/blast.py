@@ -82,7 +82,7 @@ class _BlastTable:
             raise self._unclear_rounds(int(marks[is_misplaced][0]))
         if hits["evalue"].null_count and hits["bits"].null_count:
             raise self._unclear_rounds(int(lines[0]))
-        round_of = np.cumsum(rounds.round_starts(hits))
+        round_of = np.cumsum(rounds.round_starts(hits).astype(np.int64))
         return round_of, ~np.isin(round_of, round_of[is_query_end])
 
     def _unclear_rounds(self, line: int) -> InputError:

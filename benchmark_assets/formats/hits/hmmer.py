@@ -14,7 +14,6 @@ from benchmark_assets.formats.text.lines import Lines, read_lines
 from benchmark_assets.formats.text.tables import split_fields
 from benchmark_assets.study.layout import Layout
 
-FORMATS = ("phmmer", "jackhmmer", "hmmscan", "hmmsearch")
 # A row that has `last` is whole, and one whose lengths are numbers has not been shifted by a space in a name.
 _DOMAIN_TABLE_CHECKS = {"length": 2, "other_length": 5, "last": 21}
 _PFAM_SCAN_CHECKS = {"length": 1, "other_length": 10, "last": 13}

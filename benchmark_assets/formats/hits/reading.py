@@ -66,7 +66,8 @@ def read_hits(file: Path, layout: Layout, extras: Sequence[Column] = ()) -> HitB
         except (MissingColumnsError, RaggedRowError) as error:
             raise _explained(error, layout) from error
         scores = batch["score"].to_numpy()
-        n_rows, n_tiny = n_rows + len(batch), n_tiny + np.count_nonzero((scores > 0) & (scores < TINY_SCORE))
+        n_rows += len(batch)
+        n_tiny += int(np.count_nonzero((scores > 0) & (scores < TINY_SCORE)))
         _require_sound_scores(file, batch, layout)
         yield _with_sound_intervals(file, batch, layout)
     if n_tiny > MAX_TINY_SHARE * n_rows and layout.lower_is_better is None and not is_lower_better(layout):

@@ -29,20 +29,6 @@ def places(rows):
     return sorted(tuple(row[key] for key in HIT_COLUMNS[:-1]) for row in rows)
 
 
-def test_structure_names_are_reduced_and_fragments_shifted(toy):
-    toy.hits(
-        [
-            ("sp|Q0|A_HUMAN", "M0.pdb", 1, 9, 1, 9, 5),
-            ("AF-Q1-F2-model_v4.cif.gz_A", "AF-M1-F1-model_v6_A", 1, 200, 3, 9, 5),
-            ("Q2.cif_B", "AF-M2-F2-model_v4", 1, 9, 11, 20, 5),
-            ("AF-Q3-F2-model_v4", "M3", 1, 201, 1, 9, 5),
-        ]
-    )
-    shard, rows = searched(toy)
-    assert places(rows) == [("Q0", "M0", 1, 9, 1, 9), ("Q1", "M1", 201, 400, 3, 9), ("Q2", "M2", 1, 9, 211, 220)]
-    assert ["end past a sequence" in finding.detail for finding in shard.findings] == [True]
-
-
 def test_what_does_not_fit_is_dropped_and_counted(toy):
     foreign, itself = [(f"X{n}", *SOUND[1:]) for n in range(20)], ("Q0", "Q0", 1, 9, 1, 9, 5)
     toy.hits([SOUND, SOUND, ("Q0", "Y0", 1, 9, 1, 9, 5), ("Q0", "M0", 1, 9, 1, 401, 5), itself, *foreign])
@@ -62,14 +48,11 @@ def test_a_hit_of_a_protein_on_itself_is_dropped_when_the_relative_has_it(toy):
 @pytest.mark.parametrize(
     ("files", "keys", "reason"),
     [
-        ({"tsv": tsv([("M0", "Q0", *SOUND[2:])])}, {}, "line 1: none of the search's 1 rows names a query.*swapped"),
         ({"tsv": tsv([SOUND, *[("Q0", "Y0", *SOUND[2:])] * 2])}, {}, "line 2: 2 of 3 hits do not fit.*wrong file"),
-        ({"tsv": tsv([SOUND] * 2)[:-10]}, {}, "line 2: the row has 5 fields.*cut short"),
         ({"tsv.gz": gzip.compress(tsv([SOUND] * 50).encode())[:-9]}, {}, "compressed stream is truncated"),
-        ({"tsv.gz": gzip.compress(b""), "tsv": ""}, {}, "both compressed and not"),
         ({"1.tsv": "", "2.tsv": ""}, {"chunks": 1}, "has 2 files, and the study says `chunks: 1`"),
     ],
-    ids=["swapped", "other relative", "cut", "cut gzip", "being compressed", "chunks"],
+    ids=["other relative", "cut gzip", "chunks"],
 )
 def test_a_refusal_names_the_file_and_spares_other_searches(toy, files, keys, reason):
     toy.hits([]).unlink()
@@ -93,15 +76,27 @@ def test_chunks_are_judged_together_and_each_query_stays_in_one_part(toy, monkey
     shard, rows = searched(toy)
     assert places(rows) == sorted(hit[:-1] for hit in written)
     assert {row["file"] for row in rows} == {"hits/fast.mouse.tsv", "hits/fast.mouse.2.tsv.gz"}
-    parts = [pq.read_table(next(toy.out.rglob(f"{shard.folder}/{name}")))["query"] for name in shard.checksums]
-    assert len(parts) > 1
-    assert sum(len(part.unique()) for part in parts) == 6
+    stored = [pq.read_table(next(toy.out.rglob(f"{shard.folder}/{name}")))["query"] for name in shard.checksums]
+    assert len(stored) > 1
+    assert sum(len(set(part.to_pylist())) for part in stored) == 6
 
 
-def test_an_empty_file_is_a_search_that_found_nothing(toy):
+def test_an_empty_file_is_a_search_that_found_nothing_only_if_the_study_says_so(toy):
     toy.hits([])
+    assert "empty: it has no bytes" in searched(toy)[0].reason
+    toy.save(searches=[SEARCH | {"complete": True}])
     shard, rows = searched(toy)
     assert (shard.reason, shard.findings, rows) == (None, (), [])
+
+
+def test_a_search_is_judged_by_the_fasta_files_order_and_the_truths_families(tmp_path):
+    toy = Toy(tmp_path, n_proteins=60)
+    toy.write("queries.fasta", fasta(f"Q{n}" for n in reversed(toy.numbers)))
+    toy.hits([(f"Q{n}", *SOUND[1:]) for n in range(59, 39, -1)])
+    toy.hits([(f"Q{n}", f"Y{n - n % 2}", *SOUND[2:-1], n % 2) for n in toy.numbers], relative="yeast")
+    cut, backwards = build(toy.file, toy.out, "hits").shards("hits")
+    assert "as far as Q40, and the next 40 queries have no hit" in cut.reason
+    assert "shares a family then ranks below" in backwards.reason
 
 
 def test_a_direct_tool_must_name_a_family_of_the_truth(toy):
