@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 
@@ -37,3 +38,21 @@ def eventually(condition, seconds=180, pause=0.3):
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+_DASK = [sys.executable, "-m", "dask"]
+_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextmanager
+def dask_scheduler(folder):
+    """Its address and its process."""
+    port = free_port()
+    with running(*_DASK, "scheduler", "--port", port, *_LOOPBACK, stderr=subprocess.DEVNULL, cwd=folder) as process:
+        eventually(lambda: is_listening(port), pause=0.1)
+        yield f"tcp://127.0.0.1:{port}", process
+
+
+def dask_worker(address, folder, *arguments, **options):
+    arguments = ["--nthreads", 1, *_LOOPBACK, *arguments]
+    return running(*_DASK, "worker", address, *arguments, stderr=subprocess.DEVNULL, cwd=folder, **options)

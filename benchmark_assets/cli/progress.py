@@ -1,5 +1,6 @@
-"""A progress bar for each asset, on a terminal."""
+"""A progress bar for each step, on a terminal."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,12 +22,21 @@ def progress_bars() -> Iterator[Progress]:
     ) as bars:
         shown: dict[str, progress.TaskID] = {}
 
-        def report(asset: str, done: int, total: int) -> None:
-            if asset not in shown:
-                # The last few finished assets stay in view.
+        def report(step: str, done: int, total: int) -> None:
+            if step not in shown:
+                # The last few finished steps stay in view.
                 for earlier in list(shown.values())[:-7]:
                     bars.update(earlier, visible=False)
-                shown[asset] = bars.add_task(asset)
-            bars.update(shown[asset], completed=done, total=total)
+                shown[step] = bars.add_task(step)
+            bars.update(shown[step], completed=done, total=total)
 
-        yield report
+        # Rich has replaced stderr with one that writes above the bars.
+        handlers = [
+            each for each in logging.getLogger("benchmark_assets").handlers if isinstance(each, logging.StreamHandler)
+        ]
+        streams = [handler.setStream(sys.stderr) or sys.stderr for handler in handlers]
+        try:
+            yield report
+        finally:
+            for handler, stream in zip(handlers, streams, strict=True):
+                handler.setStream(stream)

@@ -1,4 +1,4 @@
-"""A refresh from the command line. Loading takes longer than a small study's work, so the order here matters."""
+"""A refresh from the command line. Loading takes longer than a small study's work, so it is spread over the cores."""
 
 import gc
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,7 @@ from benchmark_assets.study.model import Study
 
 
 def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
-    with home_in_the_making(store) as maker:
+    with home_in_the_making(store) as wait_for_home:
         with ThreadPoolExecutor(1) as thread:
             scanned = thread.submit(scan_all, study, store)
             from benchmark_assets.cli.progress import progress_bars
@@ -19,14 +19,23 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
             from benchmark_assets.inputs.tables import Files
             from benchmark_assets.steps import STEPS
         scanned.result()  # A mistyped path is reported before any slow work.
-        # Pandera loads its back end on first use. Forked workers inherit that, and all else that is loaded by now.
+        # Forked workers inherit all that is loaded by now: the parsed SQL, and Pandera's back end after one use.
+        graph = Graph(study, STEPS)
         Files.conform(Files.from_rows([]))
         gc.freeze()
         with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
+            versioned = workers.start(_code_versions, [study]) if workers and workers.is_local else ()
             from benchmark_assets.orchestration.in_process import execute
             from benchmark_assets.orchestration.resources import held_by_command
 
-            output = held_by_command(store, workers, progress).at(store.out, n_workers, scheduler)
-            if maker:
-                maker.join()
-            execute(Graph(study, STEPS), store, output)
+            for _, versions in versioned:
+                graph.code_versions = versions
+            wait_for_home()
+            execute(graph, store, held_by_command(store, workers, progress).at(store.out, n_workers, scheduler))
+
+
+def _code_versions(study: Study) -> dict[str, str]:
+    from benchmark_assets.engine.graph import Graph
+    from benchmark_assets.steps import STEPS
+
+    return Graph(study, STEPS).code_versions

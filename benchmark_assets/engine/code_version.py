@@ -23,8 +23,10 @@ SQL_PACKAGE = "dbt_like_sql"
 # The libraries whose work ends up in a table or a page: their distributions, by the name that is imported.
 LIBRARIES = {
     "Bio": "biopython",
-    **{name: name for name in ("duckdb", "gemmi", "jinja2", "matplotlib", "numpy", "pandas", "plotly", "pyarrow")},
-    **{name: name for name in ("pyhmmer", "pyopal", "scipy")},
+    "vl_convert": "vl-convert-python",
+    **{
+        name: name for name in ("duckdb", "gemmi", "jinja2", "numpy", "pandas", "pyarrow", "pyhmmer", "pyopal", "scipy")
+    },
 }
 # Every shard passes through this.
 _ENGINE = f"{PACKAGE}.engine.building"

@@ -103,7 +103,7 @@ class DaskWorkers(Workers):
 @contextmanager
 def dask_workers(address: str) -> Iterator[Workers]:
     # Dask logs a traceback for each message that it cannot send. One error says it all.
-    for name in ("distributed", "tornado", "asyncio"):
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=SCHEDULER_TIMEOUT_S, set_as_default=False)

@@ -20,6 +20,7 @@ class Graph:
         # By the name of each asset that they make.
         self.steps = {asset.name: step for step in steps if step.is_needed(study) for asset in step.assets}
         self.assets = {asset.name: asset for step in self.steps.values() for asset in step.assets}
+        self._dependencies = self._find_dependencies()
 
     def __iter__(self) -> Iterator[Step[Any]]:
         """Each step after those that it depends on."""
@@ -43,8 +44,7 @@ class Graph:
                 needed.update(self._dependencies[each.name])
         return [each for each in ordered if each.name in needed]
 
-    @cached_property
-    def _dependencies(self) -> dict[str, list[str]]:
+    def _find_dependencies(self) -> dict[str, list[str]]:
         found = {
             name: {*self._sql_of(asset), *(table.table_name() for table in asset.reads)} & self.assets.keys() - {name}
             for name, asset in self.assets.items()

@@ -9,7 +9,7 @@ import signal
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -33,15 +33,15 @@ def ensure_home(store: Store) -> Path:
 
 
 @contextmanager
-def home_in_the_making(store: Store) -> Iterator[multiprocessing.Process | None]:
-    """Starts a process that creates the instance, if there is none. The caller has the lock, and joins it."""
+def home_in_the_making(store: Store) -> Iterator[Callable[[], None]]:
+    """Has another process create the instance, if there is none. The caller has the lock, and gets a way to wait."""
     if store.dagster_home.exists():
-        yield None
+        yield lambda: None
         return
     process = multiprocessing.Process(target=_create_quietly, args=[store])
     process.start()
     try:
-        yield process
+        yield process.join
     finally:
         process.kill()
 

@@ -1,14 +1,19 @@
+import json
 import os
 import pty
 import resource
 import signal
 import subprocess
+import time
 from contextlib import suppress
 
 import dagster as dg
+import psutil
+import pytest
 
 import benchmark_assets
 from benchmark_assets.orchestration.instance import ensure_home
+from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import Store
 from benchmark_assets_tests.commands import COMMAND, command
 from benchmark_assets_tests.servers import eventually, running
@@ -36,7 +41,7 @@ def test_a_swapped_file_is_refused_and_the_rest_is_published(toy):
 
     assert status == 1
     assert "hits/swapped.mouse.tsv, line 1" in shown and "query and target are swapped" in shown
-    assert "raw_calls" in shown and "━" in shown
+    assert "hits  " in shown and "━" in shown
     assert "toy: pfam, against mouse" in leaderboard
     assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
 
@@ -45,16 +50,56 @@ def test_a_swapped_file_is_refused_and_the_rest_is_published(toy):
     assert again.stdout == leaderboard
 
 
-def test_a_killed_run_is_closed_in_the_history_by_the_next(toy):
-    with dg.DagsterInstance.from_config(str(ensure_home(Store(toy.out)))) as instance:
-        with running(*COMMAND, "run", toy.file):
-            eventually(instance.get_runs, pause=0.02)
-        assert not (toy.out / "results.parquet").exists()
+def published_hits(toy):
+    """The checksum of the hits behind the outputs, all of which must be those that the provenance lists."""
+    provenance = json.loads((toy.out / "provenance.json").read_text())
+    assert [file["path"] for file in provenance["outputs"] if sha256_of(toy.out / file["path"]) != file["sha256"]] == []
+    return next(file["sha256"] for file in provenance["inputs"] if file["name"] == "hits/fast.mouse.tsv")
 
-        command("run", toy.file)
 
+def frozen(process):
+    """The folder is now as `kill -9` would leave it, and the run can still go on to other such moments."""
+    process.send_signal(signal.SIGSTOP)
+    return os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT).si_code == os.CLD_STOPPED
+
+
+def test_a_killed_run_leaves_one_whole_set_and_no_process(toy):
+    toy.refresh()
+    old, new, store = published_hits(toy), sha256_of(toy.hits(toy.random_hits(seed=1))), Store(toy.out)
+    generations, manifest = set(store.generations.iterdir()), store.manifests / "provenance.json"
+    last_manifest = manifest.read_bytes()
+
+    with running(*COMMAND, "run", toy.file, "--workers", 2) as process:
+        eventually(lambda: manifest.read_bytes() != last_manifest, pause=0.001)
+        workers = psutil.Process(process.pid).children()
+        while frozen(process) and set(store.generations.iterdir()) == generations:
+            assert published_hits(toy) == old
+            process.send_signal(signal.SIGCONT)
+            time.sleep(0.0002)
+        process.kill()
+        assert workers and eventually(lambda: not any(map(is_alive, workers)), pause=0.02)
+    assert published_hits(toy) in (old, new)
+
+    newest = sha256_of(toy.hits(toy.random_hits(seed=2)))
+    with running(*COMMAND, "run", toy.file, "--workers", 1) as process:
+        last_manifest, last = manifest.read_bytes(), published_hits(toy)
+        eventually(lambda: manifest.read_bytes() != last_manifest, pause=0.001)
+        while frozen(process) and (found := published_hits(toy)) != newest:
+            assert found == last
+            process.send_signal(signal.SIGCONT)
+            time.sleep(0.0002)
+        process.send_signal(signal.SIGCONT)
+        assert process.wait() == 0
+
+    with dg.DagsterInstance.from_config(str(ensure_home(store))) as instance:
         assert [run.status.name for run in instance.get_runs(ascending=True)] == ["FAILURE", "SUCCESS"]
         assert benchmark_assets.open(toy.out).provenance["run_id"] == instance.get_runs()[0].run_id
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_a_history_that_cannot_be_written_gives_a_message(toy):
@@ -70,14 +115,23 @@ def test_a_bad_reference_exits_1_and_publishes_nothing(toy):
     assert not (toy.out / "results.parquet").exists()
 
 
-def test_ctrl_c_stops_a_run_quietly(toy):
-    with (
-        dg.DagsterInstance.from_config(str(ensure_home(Store(toy.out)))) as instance,
-        running(*COMMAND, "run", toy.file, stderr=subprocess.PIPE, preexec_fn=heed_interrupts) as process,
-    ):
-        eventually(lambda: instance.all_asset_keys() and instance.get_runs()[0].status.name == "STARTED", pause=0.02)
-        os.killpg(process.pid, signal.SIGINT)
-        assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)
+@pytest.mark.parametrize("send", [os.killpg, os.kill], ids=["from a terminal", "to the command alone"])
+def test_ctrl_c_stops_a_run_quietly_with_the_programs_that_it_started(toy, send):
+    toy.save(searches=[{"tool": "slow", "format": "blast", "run": ["sh", "-c", "sleep 600; true", "{targets}"]}])
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_interrupts}
+    with running(*COMMAND, "run", toy.file, "--workers", 2, **options) as process:
+
+        def once_it_sleeps():
+            with suppress(psutil.NoSuchProcess):
+                started = psutil.Process(process.pid).children(recursive=True)
+                return "sleep" in [child.name() for child in started] and started
+
+        started = eventually(once_it_sleeps, pause=0.1)
+        send(process.pid, signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+        assert eventually(lambda: not any(map(is_alive, started)), seconds=30, pause=0.02)
+    assert process.returncode == 130
+    assert "sleep 600" in said and "Error" not in said and "Traceback" not in said
 
 
 def heed_interrupts():

@@ -1,129 +1,210 @@
-"""The graph as Dagster sees it, and its schedule, sensor and jobs."""
+"""The graph as Dagster sees it, and what its runs record."""
 
+import ast
+import json
+import logging
+import re
+import shutil
 from pathlib import Path
 
 import dagster as dg
+import pandas as pd
+import pyarrow as pa
 import pytest
 
-from benchmark_assets.orchestration.instance import ensure_home
-from benchmark_assets.orchestration.project import build_definitions
+import benchmark_assets
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.materialize import no_progress
+from benchmark_assets.orchestration import logs
+from benchmark_assets.orchestration.in_process import execute
+from benchmark_assets.orchestration.instance import SETTINGS
+from benchmark_assets.orchestration.keys import asset_key
+from benchmark_assets.orchestration.ops import steps_by_op
 from benchmark_assets.orchestration.resources import OutputFolder
+from benchmark_assets.steps import STEPS
 from benchmark_assets.store.folder import Store
 from benchmark_assets.study.file import load_study
+from benchmark_assets_tests.orchestration.deployed import (
+    QUIET,
+    definitions,
+    failed_checks,
+    failures,
+    instance_in,
+    launch,
+    materialized,
+)
+from benchmark_assets_tests.servers import eventually
+from benchmark_assets_tests.toy import Toy
 
-SNAPSHOT = Path(__file__).with_name("graph.txt")
+
+@pytest.fixture(scope="module")
+def demo_defs(demo):
+    return definitions(demo.study, demo.out)
 
 
-def definitions(study_file, out):
-    return build_definitions(load_study(study_file), OutputFolder.at(out, workers=1))
-
-
-def test_the_graph_is_as_in_its_snapshot(demo):
-    specs = definitions(demo.study, demo.out).resolve_all_asset_specs()
-    lines = sorted(
-        " ".join([f"{spec.group_name}/{spec.key.path[0]} <-", *sorted(dep.asset_key.path[0] for dep in spec.deps)])
-        for spec in specs
-    )
-    assert "\n".join(lines) == SNAPSHOT.read_text().strip()
-    for spec in specs:
+def test_every_table_is_a_described_asset_on_the_way_to_publication(demo, demo_defs):
+    specs = {spec.key.path[1]: spec for spec in demo_defs.resolve_all_asset_specs()}
+    assert specs.keys() == set(benchmark_assets.open(demo.out).tables)
+    for spec in specs.values():
         assert spec.description.startswith("One row per")
         assert all(column.description for column in spec.metadata["dagster/column_schema"].columns)
-    assert {spec.key.path[0] for spec in specs if spec.freshness_policy} >= {"results", "cluster_results"}
+    assert {name for name, spec in specs.items() if spec.freshness_policy} >= {"results", "cluster_results"}
+
+    def upstream(name):
+        return dg.AssetSelection.assets(specs[name].key).upstream().resolve(demo_defs.resolve_asset_graph())
+
+    assert len(upstream("provenance")) == len(specs)
+    assert {specs[name].key for name in ("fasta_files", "truth_files", "search_files", "hits")} < upstream("results")
+    assert specs["prediction_files"].key in upstream("cluster_results") - upstream("results")
 
 
-def instance_in(out):
-    return dg.DagsterInstance.from_config(str(ensure_home(Store(out))))
+def test_each_op_runs_once_and_searches_have_their_own(demo, demo_defs):
+    ops = steps_by_op(Graph(load_study(demo.study), STEPS))
+    # Dagster would run an op twice, under a second name, if the ops made a circle.
+    assert {node.name for node in demo_defs.resolve_job_def("refresh").nodes} == {*ops, "refused_inputs"}
+    assert [step.name for step in ops["hits"]] == ["hits"]
 
 
-@pytest.mark.parametrize("name", ["plain", "run [2]", "95% sure?", "it's #1: é"])
-def test_telemetry_is_off_whatever_the_folder_is_called(tmp_path, name):
-    with instance_in(tmp_path / name) as instance:
+def test_a_key_begins_with_the_studys_name(toy):
+    toy.save(name="chr6 pfam-38.2")
+    assert asset_key(load_study(toy.file), "results").path == ["chr6_pfam_38_2", "results"]
+
+
+def test_nothing_imports_dagsters_private_modules():
+    for file in Path(benchmark_assets.__file__).parent.rglob("*.py"):
+        imports = (
+            node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Import | ast.ImportFrom)
+        )
+        assert not [line for line in map(ast.unparse, imports) if re.search(r"\bdagster\w*(\._| import _)", line)]
+
+
+@pytest.mark.parametrize("name", ["plain", "95% sure? [2] it's #1: é"])
+def test_an_instance_is_private_and_moves_with_its_folder(tmp_path, name):
+    with instance_in(tmp_path / "first" / name) as instance:
         assert not instance.telemetry_enabled
-        assert instance.get_runs_count() == 0
-    assert [path.name for path in tmp_path.iterdir()] == [name]
+        instance.report_runless_asset_event(dg.AssetMaterialization("earlier"))
+    (tmp_path / "first").rename(tmp_path / "moved")
+    with instance_in(tmp_path / "moved" / name) as instance:
+        assert not instance.telemetry_enabled
+        assert instance.all_asset_keys() == [dg.AssetKey("earlier")]
+    assert [path.relative_to(tmp_path) for path in tmp_path.glob("*/*")] == [Path("moved", name)]
+
+
+def test_the_history_of_an_older_folder_is_still_shown(tmp_path):
+    toy = Toy(tmp_path)
+    store = Store(toy.out)
+    store.dagster_home.mkdir(parents=True)
+    shutil.copy(SETTINGS, store.dagster_home)  # These alone were its settings: the event log is Dagster's default.
+    with dg.DagsterInstance.from_config(str(store.dagster_home)) as instance:
+        earlier = dg.materialize([dg.asset(name="results")(lambda: None)], QUIET, instance)
+
+    with store.locked():
+        execute(Graph(load_study(toy.file), STEPS), store, OutputFolder.at(toy.out, workers=1))
+
+    with instance_in(toy.out) as instance:
+        assert [run.is_success for run in instance.get_runs()] == [True, True]
+        assert instance.get_latest_materialization_event(dg.AssetKey("results")).run_id == earlier.run_id
+
+
+@pytest.fixture(scope="module")
+def second_run(tmp_path_factory):
+    """A run after the hits have changed, one file is cut short, and a user has added assets."""
+    toy, given = Toy(tmp_path_factory.mktemp("second_run")), {}
+    toy.refresh()
+    given["before"] = toy.results()
+    toy.hits([*toy.random_hits(seed=1), ("Q0", "M0", 1, 999, 1, 100, 50)])
+    toy.write("hits/cut.mouse.tsv", "Q0\tM0\t1\t100\t1\t100\t50\nQ0\tM0\t1")
+
+    @dg.asset(ins={"results": dg.AssetIn(["toy", "results"])})
+    def my_summary(results: pd.DataFrame) -> None:
+        given["frame"] = results
+
+    @dg.asset(ins={"hits": dg.AssetIn(["toy", "hits"], metadata={"columns": ["query", "relative"]})})
+    def my_hits(hits: pa.Table) -> None:
+        given["arrow"] = hits
+
+    @dg.asset(deps=[["toy", "provenance"]])
+    def my_copy() -> None:
+        given["files"] = toy.results()
+
+    own = dg.Definitions(assets=[my_summary, my_hits, my_copy])
+    return toy, given, launch(dg.Definitions.merge(definitions(toy.file, toy.out), own))
+
+
+def test_an_asset_downstream_gets_this_runs_numbers(second_run):
+    toy, given, _ = second_run
+    assert toy.results() != given["before"]
+    pd.testing.assert_frame_equal(given["frame"], toy.results().to_pandas())
+    assert given["files"] == toy.results()
+    assert given["arrow"].column_names == ["query", "relative"]
+    assert set(given["arrow"]["relative"].to_pylist()) == {"mouse", "yeast"}
+
+
+def test_a_refusal_fails_a_check_and_the_run_and_the_rest_is_published(second_run):
+    toy, _, run = second_run
+    failed = failed_checks(run)
+    for table in ("hits", "scores", "provenance"):
+        assert failed[table, "inputs_accepted"].severity.name == "ERROR"
+        assert failed[table, "inputs_accepted"].description.startswith("hits/cut.mouse.tsv, line 2")
+    assert failed["hits", "hits_fit_study"].severity.name == "WARN"
+    assert not run.success and "hits/cut.mouse.tsv, line 2" in failures(run)
+    assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
+
+
+def test_a_data_version_is_the_same_everywhere(second_run):
+    toy, _, run = second_run
+    shown = {name: made.tags["dagster/data_version"] for name, made in materialized(run).items()}
+    recorded = json.loads((toy.out / "provenance.json").read_text())["assets"]
+    explained = benchmark_assets.open(toy.out).explain("mine", "fmax", setting="fast", relative="mouse").assets
+    assert {asset["name"]: asset["data_version"] for asset in recorded}.items() < shown.items()
+    assert {asset["asset"]: asset["data_version"] for asset in explained}.items() < shown.items()
+
+
+@pytest.mark.parametrize("asset", ["results", "report"])
+def test_the_leaderboard_is_shown(second_run, asset):
+    toy, _, run = second_run
+    metadata = materialized(run)[asset].metadata
+    (row,) = metadata["toy: pfam, against mouse"].records
+    fmax = benchmark_assets.open(toy.out).table("rankings", relative="mouse", stratum_axis="all")["fmax"]
+    assert row.data["tool"] == "mine" and row.data["Fmax"] in {f"{value:.3f}" for value in fmax}
+    assert "toy: pfam, against yeast" in metadata["leaderboard"].value
 
 
 def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
+    toy.refresh("proteins", "strata")
+    monkeypatch.setattr("benchmark_assets.inputs.tables.Files.from_rows", lambda rows: pa.table({"file": ["x"]}))
+
+    run = launch(definitions(toy.file, toy.out), "search_files", "hits")
+
+    assert not run.success and not materialized(run)
+    assert list(failed_checks(run)) == [("search_files", "schema")]
+    assert [event.step_key for event in run.get_step_failure_events()] == ["searches"]
+
+
+def test_what_only_leaves_out_fails_a_check_and_goes_no_further(toy):
     toy.refresh()
-    monkeypatch.setattr("benchmark_assets.tracks.proteins.calls.judging.match_greedily", lambda candidates: candidates)
-    toy.annotate([(f"{letter}0", "PF1", start, start + 99) for letter in "QMY" for start in (11, 21)])
-    toy.identities("mouse", []), toy.identities("yeast", [])
-    toy.hits([("Q0", "M0", start, 115, 11, 110, 50) for start in (15, 16)])
-    before = toy.results()
+    for relative in ("mouse", "yeast"):
+        toy.hits(toy.random_hits(relative, seed=1), relative=relative)
+    defs = definitions(toy.file, toy.out)
 
-    job = definitions(toy.file, toy.out).resolve_job_def("refresh")
-    run = job.execute_in_process(raise_on_error=False)
+    misspelt = launch(defs, "hits", hits={"only": ["muose"]})
+    assert "did you mean 'mouse'" in failures(misspelt) and "fast, mine, mouse, pfam, yeast" in failures(misspelt)
 
-    assert not run.success
-    failed = [check.check_name for check in run.get_asset_check_evaluations() if not check.passed]
-    assert failed == ["no_annotation_matched_twice"]
-    assert not run.asset_materializations_for_node("scores")
-    assert toy.results() == before
+    tables = [asset.name for asset in Graph(load_study(toy.file), STEPS).steps["hits"].assets]
+    run = launch(defs, "search_files", *tables, "results", hits={"only": ["mouse"]})
+    for table in tables:
+        assert "mine / fast / yeast was left out" in failed_checks(run)[table, "inputs_accepted"].description
+    assert "results" not in materialized(run) and "is incomplete" in failures(run)
 
 
-def test_warnings_and_refusals_are_shown_and_stop_nothing(toy):
-    toy.hits([*toy.random_hits(), ("Q0", "M0", 1, 999, 1, 100, 50)])
-    toy.write("hits/cut.mouse.tsv", "Q0\tM0\t1\t100\t1\t100\t50\nQ0\tM0\t1")
-
-    run = definitions(toy.file, toy.out).resolve_job_def("refresh").execute_in_process()
-
-    failed = {check.check_name: check for check in run.get_asset_check_evaluations() if not check.passed}
-    assert {name: check.severity.name for name, check in failed.items()} == {
-        "hits_fit_study": "WARN",
-        "identity_table_fits": "WARN",
-        "inputs_accepted": "ERROR",
-    }
-    assert "hits/cut.mouse.tsv, line 2" in failed["inputs_accepted"].metadata["findings"].value[0]
-    assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
+def test_a_long_step_logs_its_progress(monkeypatch, caplog):
+    monkeypatch.setattr(logs, "PROGRESS_INTERVAL_S", 0.01)
+    with caplog.at_level(logging.INFO, "benchmark_assets"), logs.logging_progress(no_progress) as progress:
+        progress("hits", 1200, 6000)
+        eventually(lambda: "hits: 1,200 of 6,000 shards are ready" in caplog.text, pause=0.01)
 
 
-class Ticks:
-    def __init__(self, toy):
-        self.defs = definitions(toy.file, toy.out)
-        self.instance = instance_in(toy.out)
-        self.sensor_context = dg.build_sensor_context(instance=self.instance)
-
-    def sensor(self):
-        return self.defs.resolve_sensor_def("input_files_changed")(self.sensor_context)
-
-    def schedule(self):
-        return self.defs.resolve_schedule_def("scheduled_refresh")(dg.build_schedule_context(self.instance))
-
-
-@pytest.mark.parametrize("trigger", [Ticks.sensor, Ticks.schedule])
-def test_a_tick_runs_only_for_a_file_that_has_stopped_growing(toy, trigger, monkeypatch):
-    toy.refresh()
-    ticks = Ticks(toy)
-    assert "Nothing has changed" in trigger(ticks).skip_message
-
-    toy.hits(toy.random_hits(seed=1))
-    toy.hits(toy.random_hits(), "new")
-    assert "Nothing has changed" in trigger(ticks).skip_message
-
-    monkeypatch.setattr("benchmark_assets.inputs.scan._is_growing", lambda path, *_: path.name == "new.mouse.tsv")
-    with Store(toy.out).locked():
-        assert "Another run" in trigger(ticks).skip_message
-    assert isinstance(trigger(ticks), dg.RunRequest)
-    toy.refresh(settle_seconds=60)
-    assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
-    assert "Nothing has changed" in trigger(ticks).skip_message
-
-
-def test_the_sensor_does_not_repeat_a_failed_refresh(toy):
-    toy.save(settle_seconds=0)
-    ticks = Ticks(toy)
-    assert isinstance(ticks.sensor(), dg.RunRequest)
-    assert "The schedule will try again" in ticks.sensor().skip_message
-    assert isinstance(ticks.schedule(), dg.RunRequest)
-
-
-def test_no_tick_starts_a_first_download(toy):
-    toy.save(settle_seconds=0, plddt={"url": "http://127.0.0.1:1/plddt.tsv"})
-    assert "Start its first run yourself" in Ticks(toy).sensor().skip_message
-
-
-def test_explain_is_a_job(demo):
-    job = definitions(demo.study, demo.out).resolve_job_def("explain")
-    run = job.execute_in_process({"ops": {"explain_number": {"config": {"tool": "hmmscan", "truth_set": "domains"}}}})
+def test_explain_is_a_job_that_starts_from_a_working_example(demo_defs):
+    run = demo_defs.resolve_job_def("explain").execute_in_process()
     (output,) = (event for event in run.all_events if event.is_successful_output)
     assert "Fmax = 2PR / (P + R)" in output.step_output_data.metadata["explanation"].value

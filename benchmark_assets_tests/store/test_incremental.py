@@ -20,9 +20,9 @@ PER_SEARCH = ("hits", "raw_calls", "dedup_calls", "judged_calls", "curves", "sco
 def rebuilt(built):
     """The (asset, relative) of each shard that this run made."""
     return {
-        (step.name, shard.labels.get("relative"))
-        for step in built.run.graph
-        for shard in built.shards(step.name)
+        (asset, shard.labels.get("relative"))
+        for asset in built.run.graph.assets
+        for shard in built.shards(asset)
         if shard.run_id == built.run.run_id
     }
 
@@ -49,7 +49,7 @@ def test_only_what_an_input_touches_is_rebuilt(toy):
 
     toy.write("pfam.tsv", (toy.folder / "pfam.tsv").read_text().replace("M1\tPF00001", "M1\tPF00002"))
     searches = {made for made in rebuilt(toy.refresh()) if made[0] in PER_SEARCH}
-    assert searches == {(asset, "mouse") for asset in PER_SEARCH[1:]}
+    assert searches == {(asset, "mouse") for asset in PER_SEARCH}
 
 
 def test_a_deleted_file_is_withdrawn_and_a_refused_one_too(toy):
@@ -109,12 +109,12 @@ def test_single_assets_never_publish_old_beside_new(toy):
 
 def test_a_shard_of_other_code_is_rebuilt(toy):
     built = Built(toy.file, toy.out, run_id="upgraded")
-    built.run.graph.code_versions["dedup_calls"] = "newer"
-    with pytest.raises(BenchmarkError, match="dedup_calls is stale: its code has changed"):
+    built.run.graph.code_versions["rankings"] = "newer"
+    with pytest.raises(BenchmarkError, match="rankings is stale: its code has changed"):
         built.materialize("provenance")
-    for step in built.run.graph:
-        built.materialize(step.name)
-    assert {asset for asset, _ in rebuilt(built)} & set(PER_SEARCH) == {"dedup_calls"}
+    for asset in (asset for step in built.run.graph for asset in step.assets):
+        built.materialize(asset.name)
+    assert {asset for asset, _ in rebuilt(built)} & {*PER_SEARCH, "rankings"} == {"rankings"}
 
 
 def test_a_newer_format_is_refused(toy):

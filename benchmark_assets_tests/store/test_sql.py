@@ -4,7 +4,6 @@ import pyarrow.parquet as pq
 import pytest
 from sqlglot import exp
 
-from benchmark_assets.engine.lineage import column_lineage
 from benchmark_assets.engine.sql import ancestors, models, parsed, run_sql
 from benchmark_assets.steps import STEPS
 
@@ -23,18 +22,6 @@ def test_a_model_avoids_what_lineage_cannot_follow(model):
 def test_every_model_is_used():
     named = [name for asset in ASSETS for name in (*asset.models, *(c.name for c in asset.checks if c.is_blocking))]
     assert models().keys() <= {*named, *(ancestor for name in named for ancestor in ancestors(name, SCHEMAS))}
-
-
-@pytest.mark.parametrize("step", [step for step in ASSETS if step.name in step.models], ids=lambda step: step.name)
-def test_lineage_names_real_columns(step):
-    lineage = column_lineage(step.name, SCHEMAS)
-    assert lineage.keys() <= step.table.columns().keys()
-    assert any(lineage.values())
-    assert [(t, c) for sources in lineage.values() for t, c in sources if c not in SCHEMAS[t].columns()] == []
-
-
-def test_lineage_follows_unions_and_inlined_models():
-    assert column_lineage("raw_calls", SCHEMAS)["family"] == [("annotations", "family"), ("hits", "family")]
 
 
 def test_paths_and_parameters_stay_text(tmp_path):
