@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from benchmark_assets.costs.tables import STATUSES, SUCCESSFUL
+from benchmark_assets.formats.nextflow.statuses import STATUSES, SUCCESSFUL
 
 # Time zones are whole quarters of an hour from UTC, and at most 14 hours.
 ZONE_STEP_MS = 15 * 60_000

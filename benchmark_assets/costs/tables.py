@@ -1,10 +1,8 @@
 """The tables of compute cost, from the rows of traces to each tool's total."""
 
 from benchmark_assets.engine.table import Int32, Table, column
+from benchmark_assets.formats.nextflow.statuses import STATUSES
 from benchmark_assets.searches.baselines.tables import STAGES
-
-SUCCESSFUL = ("COMPLETED", "CACHED")
-STATUSES = (*SUCCESSFUL, "FAILED", "ABORTED", "RUNNING", "SUBMITTED", "NEW")
 
 
 class Measured(Table):

@@ -23,5 +23,7 @@ def write_fasta(file: Path, proteins: pa.Table) -> None:
 def publish_fasta(work: Work[Any], name: str, proteins: pa.Table) -> None:
     """Leaves a file in the output folder, for tools that are run elsewhere. A relative's goes under `relatives`."""
     folder = f"{FOLDER}/relatives" if work.labels.get("relative") else FOLDER
+    # In the user's own order, so that a table that was cut short is seen to be, whichever of the two was searched.
+    ordered = proteins.sort_by("position") if "position" in proteins.column_names else proteins
     stem = quote(name, safe=" +,=()@")
-    write_fasta(work.public(f"{folder}/{stem if len(stem) <= _MAX_NAME_LENGTH else digest(name)}.fasta"), proteins)
+    write_fasta(work.public(f"{folder}/{stem if len(stem) <= _MAX_NAME_LENGTH else digest(name)}.fasta"), ordered)

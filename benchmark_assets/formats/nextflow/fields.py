@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.costs.tables import STATUSES
+from benchmark_assets.formats.nextflow.statuses import STATUSES
 from benchmark_assets.formats.text.cells import INTEGER, NUMBER, TEXT, Column, refuse_rows, typed_table
 
 _OPTIONAL = ("name", "process", "tag", "hash", "submit", "cpus", "accelerator", "realtime", "peak_rss", "cpu_model")

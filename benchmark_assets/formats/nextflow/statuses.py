@@ -1,0 +1,4 @@
+"""How a Nextflow task can end."""
+
+SUCCESSFUL = ("COMPLETED", "CACHED")
+STATUSES = (*SUCCESSFUL, "FAILED", "ABORTED", "RUNNING", "SUBMITTED", "NEW")
