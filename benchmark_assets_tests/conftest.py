@@ -7,6 +7,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from benchmark_assets_tests import wide_study
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.commands import command
 from benchmark_assets_tests.toy import Toy
@@ -62,6 +63,12 @@ def demo(once):
 def real_study(shared, once):
     """The output folder of a study in the shared data."""
     return lambda study: once(study.replace("/", "_"), lambda out: build(shared / study, out))
+
+
+@pytest.fixture(scope="session")
+def wide(once):
+    """The output folder of the simulated study of 15 tools by 15 relatives."""
+    return once("wide", lambda folder: build(wide_study.write(folder), folder / "results")) / "results"
 
 
 @pytest.fixture

@@ -10,7 +10,14 @@ from typing import Annotated
 
 import typer
 
-from benchmark_assets.cli import cluster_commands, init_command, inspect_commands, report_command, run_commands
+from benchmark_assets.cli import (
+    cluster_commands,
+    export_command,
+    init_command,
+    inspect_commands,
+    report_command,
+    run_commands,
+)
 from benchmark_assets.cli.options import Commands, print_version
 from benchmark_assets.errors import BenchmarkError
 
@@ -25,6 +32,7 @@ app.command()(init_command.init)
 app.add_typer(run_commands.app)
 app.add_typer(inspect_commands.app)
 app.command()(report_command.report)
+app.command()(export_command.export)
 app.add_typer(cluster_commands.app)
 
 

@@ -17,7 +17,10 @@ MAX_WIDENING = 3.5
 
 @dataclass(frozen=True)
 class Figure:
-    """The title and the sentences may hold `{words}`. A sentence is left out when one of its words is empty."""
+    """The title and the sentences may hold `{words}`.
+
+    A sentence is left out when one of its words is empty or False. A word that is True only lets it stand.
+    """
 
     name: str  # Of its files.
     title: str
@@ -40,10 +43,7 @@ class Figure:
 
     @property
     def caption(self) -> str:
-        def applies(sentence: str) -> bool:
-            return all(self.words.get(name) for _, name, _, _ in Formatter().parse(sentence) if name)
-
-        return " ".join(sentence.format_map(self.words) for sentence in self.sentences if applies(sentence))
+        return worded(self.sentences, self.words)
 
     def filled(self, *, is_captioned: bool = True) -> Spec:
         """The whole Vega-Lite specification."""
@@ -57,3 +57,13 @@ class Figure:
             del spec["title"]
         words = {**self.words, "heading": self.heading, "caption": self.caption}
         return spec | {"params": [{"name": "words", "value": words}], "datasets": {ROWS: list(self.rows)}}
+
+
+def worded(sentences: Iterable[str], words: Mapping[str, Any]) -> str:
+    """The sentences that apply, with their words put in."""
+    texts = {name: "" if word is True else word for name, word in words.items() if word}
+    return " ".join(
+        sentence.format_map(texts)
+        for sentence in sentences
+        if all(name in texts for _, name, _, _ in Formatter().parse(sentence) if name)
+    )

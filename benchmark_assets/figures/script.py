@@ -17,7 +17,7 @@ def figure_script() -> bytes:
 
 
 def _vega() -> bytes:
-    """Defines `vegaEmbed`, `vegaLite` and `vega`. Making it takes over a second, so the user's cache keeps it."""
+    """Defines `vegaEmbed`. Making it takes over a second, so the user's cache keeps it."""
     folder = user_cache_path("benchmark-assets") / f"vega-{version('vl-convert-python')}"
     with suppress(OSError):
         for path in folder.glob("*.js"):

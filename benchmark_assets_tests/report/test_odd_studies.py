@@ -109,7 +109,7 @@ def test_names_stay_text_on_every_page(page, odd):
         assert MARKUP in page.inner_text("main"), name
         assert page.locator("img:not(.picture), main b:text-is('é')").count() == 0, name
         if name == "plots.html":
-            assert {MARKUP, FORMULA} <= set(page.locator(".legendtext").all_text_contents())
+            assert {MARKUP, FORMULA} <= set(page.locator(".plot text").all_text_contents())
             svg = ElementTree.fromstring(downloaded(page, page.get_by_text("Download SVG").first))
             assert {MARKUP, FORMULA} <= set(svg.itertext())
 
@@ -182,7 +182,7 @@ def test_studies_without_relatives_or_scores_have_pages(page, odd):
     visit(page, odd.site, "plots.html", experiment="refused")
     assert "No tool has a call here." in page.inner_text("#view")
     choose(page, experiment="direct")
-    assert page.locator(".plot").count() == 2
+    assert page.locator(".plot").count() == 3
 
 
 def test_two_experiments_of_one_name_are_refused(odd, tmp_path):

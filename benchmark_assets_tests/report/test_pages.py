@@ -1,78 +1,16 @@
 """The demo's other pages, in a browser."""
 
-from xml.etree import ElementTree
 
 import pytest
 
-import benchmark_assets
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets_tests.report.browsing import (
-    choose,
-    downloaded,
     downloaded_rows,
     explained,
     pages_of,
     published,
     visit,
 )
-
-FIGURES = """(plots) => Object.fromEntries(plots.map((plot) => [plot.ariaLabel, plot.data]))"""
-ALL = {"truth_set": "domains", "dedup_or_raw": "raw", "stratum_axis": "all"}
-
-
-def traces(page, title):
-    return page.eval_on_selector_all(".plot", FIGURES)[title]
-
-
-def series(page, title, name):
-    return next(trace for trace in traces(page, title) if trace["name"] == name)
-
-
-def test_the_plots_draw_the_published_numbers(page, demo):
-    def scores(metric, **labels):
-        return published(demo.out, "results", **ALL | labels, tool="phmmer", metric=metric)
-
-    visit(page, demo.out / "report", "plots.html", relative="middle")
-    curves = benchmark_assets.open(demo.out).table("curves").to_dict("records")
-    wanted = ALL | {"tool": "phmmer", "relative": "middle"}
-    points = [point for point in curves if wanted.items() <= point.items()]
-    curve = series(page, "Precision and recall", "phmmer")
-    assert len(points) > 10
-    assert curve["x"] == pytest.approx([point["recall"] for point in points])
-    assert curve["y"] == pytest.approx([point["precision"] for point in points])
-
-    by_age = sorted(scores("fmax"), key=lambda score: score["mya"])
-    line = series(page, "Fmax against divergence time", "phmmer")
-    assert line["x"] == pytest.approx([score["mya"] for score in by_age], abs=25)
-    assert line["y"] == [score["value"] for score in by_age]
-    assert line["error_y"]["array"] == [score["ci_high"] - score["value"] for score in by_age]
-    assert line["error_y"]["arrayminus"] == [score["value"] - score["ci_low"] for score in by_age]
-
-    choose(page, metric="auprc")
-    by_bin = sorted(scores("auprc", stratum_axis="plddt", relative="middle"), key=lambda score: score["stratum_bin"])
-    assert series(page, "AUPRC by pLDDT", "phmmer")["y"] == [score["value"] for score in by_bin]
-
-
-def test_the_cost_plot_marks_the_frontier_and_the_hardware_and_saves_as_svg(page, demo):
-    costs = {(row["tool"], row["setting"]): row for row in published(demo.out, "compute", stage="search")}
-    points = [
-        (costs[score["tool"], score["setting"]]["cost_usd_est"], score["value"])
-        for score in published(demo.out, "results", **ALL, relative="middle", metric="fmax")
-    ]
-    unbeaten = [p for p in points if not any(q != p and q[0] <= p[0] and q[1] >= p[1] for q in points)]
-    visit(page, demo.out / "report", "plots.html", relative="middle")
-    frontier, *machines = traces(page, "Fmax against cost")
-    assert 1 < len(unbeaten) < len(points)
-    assert frontier["x"] == pytest.approx([x for x, _ in sorted(unbeaten)])
-    assert frontier["y"] == [y for _, y in sorted(unbeaten)]
-    symbols = {trace["name"]: trace["marker"]["symbol"] for trace in machines}
-    assert symbols.keys() == {cost["hardware"] for cost in costs.values()}
-    assert len(set(symbols.values())) == 2
-
-    svg = ElementTree.fromstring(downloaded(page, page.locator("figure", has_text="against cost").locator("button")))
-    assert svg.tag == "{http://www.w3.org/2000/svg}svg"
-    subject = "simulated_demo · domains (simulated) · against middle · raw calls · All annotations"
-    assert {"Fmax against cost", subject, "phmmer", *symbols} <= set(svg.itertext())
 
 
 def test_a_tool_card_has_build_and_search_costs_that_explain_confirms(page, demo):

@@ -3,16 +3,16 @@
 
 const MAX_WIDENING = 3.5;
 // Figures are laid out for print, where type is smaller than on a screen.
-const SCREEN_ZOOM = 1.3;
+const SCREEN_ZOOM = 1.45;
 
-const withWords = (text, words) => text.replace(/\{(\w+)\}/g, (_, name) => words[name]);
+const withWords = (text, words) => text.replace(/\{(\w+)\}/g, (_, name) => (words[name] === true ? "" : words[name]));
 
 function figureCaption({sentences, words}) {
   const applies = (sentence) => [...sentence.matchAll(/\{(\w+)\}/g)].every(([, name]) => words[name]);
   return sentences.filter(applies).map((sentence) => withWords(sentence, words)).join(" ");
 }
 
-function filledSpec(figure, {isCaptioned}) {
+function filledSpec(figure, isCaptioned) {
   const {title, rows, words} = figure;
   const spec = structuredClone(figure.spec);
   if (spec.facet) {
@@ -26,27 +26,47 @@ function filledSpec(figure, {isCaptioned}) {
   return {...spec, params: [{name: "words", value}], datasets: {rows: structuredClone(rows)}};
 }
 
+// Vega would warn of every layer that has no row, such as the bars where there is no interval.
+const ERRORS_ONLY = 1;
+
+const embedded = (element, figure, isCaptioned) =>
+  vegaEmbed(element, filledSpec(figure, isCaptioned), {renderer: "svg", actions: false, logLevel: ERRORS_ONLY});
+
 async function saveFigure(figure) {
-  const {spec} = vegaLite.compile(filledSpec(figure, {isCaptioned: true}));
-  const svg = await new vega.View(vega.parse(spec), {renderer: "none"}).toSVG();
+  const {view, finalize} = await embedded(h("div"), figure, true);
+  const svg = await view.toSVG();
+  finalize();
   h("a", {href: URL.createObjectURL(new Blob([svg], {type: "image/svg+xml"})), download: `${figure.name}.svg`}).click();
 }
 
 // Without rows, the word `why_empty` stands in place of the caption and the chart.
-async function drawFigure(container, figure) {
-  const title = withWords(figure.title, figure.words);
-  const isDrawn = figure.rows.length > 0;
+async function figureCard(figure) {
+  const {name, title, rows, words} = figure;
+  const card = (caption, action, plot) => Object.assign(
+    h("figure.card", {"data-name": name},
+      h("div.heading", {}, h("h3", {}, withWords(title, words)), action), h("figcaption.caption", {}, caption), plot),
+    {figure});
+  if (!rows.length) return card(words.why_empty ?? "There is nothing to draw.");
   const plot = h("div.plot");
-  container.append(h("figure.card", {"data-name": figure.name},
-    h("div.heading", {}, h("h3", {}, title), isDrawn && h("button.action", {onclick: () => saveFigure(figure)}, "Download SVG")),
-    h("figcaption.caption", {}, isDrawn ? figureCaption(figure) : figure.words.why_empty ?? "There is nothing to draw."),
-    isDrawn && h("div.scroll", {}, plot)));
-  if (!isDrawn) return;
-  await vegaEmbed(plot, filledSpec(figure, {isCaptioned: false}), {renderer: "svg", actions: false});
+  const {finalize} = await embedded(plot, figure, false);
   const svg = plot.querySelector("svg");
   const width = svg.width.baseVal.value;
   plot.style.cssText = "display: block; height: auto";
   svg.style.cssText = `width: 100%; height: auto; min-width: ${0.9 * width}px; max-width: ${SCREEN_ZOOM * width}px`;
+  const save = h("button.action", {onclick: () => saveFigure(figure), "data-key": `save ${name}`}, "Download SVG");
+  return Object.assign(card(figureCaption(figure), save, h("div.scroll", {}, plot)), {finalize});
+}
+
+async function drawFigure(container, figure) {
+  container.append(await figureCard(figure));
+}
+
+// Replaces what the container shows, all at once. An unchanged figure stays, so that typing a price redraws only one.
+async function showFigures(container, figures) {
+  const shown = new Map([...container.children].map((card) => [JSON.stringify(card.figure), card]));
+  const cards = await Promise.all(figures.map((figure) => shown.get(JSON.stringify(figure)) ?? figureCard(figure)));
+  for (const card of shown.values()) if (!cards.includes(card)) card.finalize?.();
+  container.replaceChildren(...cards);
 }
 
 addEventListener("DOMContentLoaded", () => {

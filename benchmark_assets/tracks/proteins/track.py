@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
     from benchmark_assets.explain.versus import Comparer
+    from benchmark_assets.pages.experiment import Experiment
     from benchmark_assets.pages.page import Pages
+    from benchmark_assets.paper.parts import Paper, Selection
     from benchmark_assets.searches.space import SearchSpace
     from benchmark_assets.store.snapshot import Snapshot
 
@@ -46,6 +48,12 @@ def _pages() -> "Pages":
     return PAGES
 
 
+def _paper(experiment: "Experiment", selection: "Selection") -> "Paper":
+    from benchmark_assets.tracks.proteins.paper.paper import paper
+
+    return paper(experiment, selection)
+
+
 def _search_space() -> "SearchSpace":
     from benchmark_assets.tracks.proteins.searching import SPACE
 
@@ -65,6 +73,7 @@ TRACK = Track(
     _leaderboards,
     _pages,
     comparers=_comparers,
+    paper=_paper,
     search_space=_search_space,
     workload=_workload,
 )

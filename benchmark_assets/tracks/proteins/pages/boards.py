@@ -18,9 +18,6 @@ from benchmark_assets.store.records import InputFile, Shard
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.reference.axes import stratum_order
 
-# More lines than this cannot be read in one plot.
-MAX_CURVES = 12
-
 BOARD = ("truth_set", "relative")
 SEARCH = ("tool", "setting")
 VIEW = ("dedup_or_raw", "stratum_axis", "stratum_bin")
@@ -42,7 +39,6 @@ class Board:
     truth_set: str
     relative: str | None
     scores: Row
-    curves: Row
 
 
 def boards(experiment: Experiment) -> Iterator[Board]:
@@ -62,8 +58,7 @@ def boards(experiment: Experiment) -> Iterator[Board]:
             "rankings": [[_ranking(row, searches) for row in ranked[view]] for view in views],
             **_searches(coverage, searches, files, labels),
         }
-        curves = _curves(snapshot, labels, [ranked[view] for view in views], searches)
-        yield Board(labels["truth_set"], labels["relative"], scores, curves)
+        yield Board(labels["truth_set"], labels["relative"], scores)
 
 
 def _ranking(row: Row, searches: dict[Any, int]) -> Row:
@@ -99,20 +94,6 @@ class _Files:
     def _own(self, hits: Shard) -> list[InputFile]:
         sources = tuple(name for name in hits.parents if name.startswith(("search_files/", "baseline_runs/")))
         return self._snapshot.inputs([replace(hits, parents=sources)])
-
-
-def _curves(snapshot: Snapshot, labels: Row, rankings: list[list[Row]], searches: dict[Any, int]) -> Row:
-    """Recall, then precision, by the positions of view and search: the best settings of each view's best tools."""
-    wanted = [row | {"view": view} for view, rows in enumerate(rankings) for row in rows[:MAX_CURVES]]
-    shards = {itemgetter(*SEARCH)(shard.labels): shard for shard in snapshot.shards("curves", **labels)}
-    curves = {}
-    for search, rows in grouped(wanted, itemgetter("tool", "best_setting")).items():
-        table = _read(snapshot, [shards[search]], (*VIEW, "recall", "precision"), **labels)
-        views = _Labels(table, VIEW)
-        points = np.array([table["recall"].to_numpy(), table["precision"].to_numpy()], "<f4")
-        for row in rows:
-            curves[f"{row['view']} {searches[search]}"] = _packed(points[:, views.rows_of(itemgetter(*VIEW)(row))])
-    return curves
 
 
 class _Results:

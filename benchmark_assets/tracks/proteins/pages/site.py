@@ -7,7 +7,8 @@ from pathlib import Path
 
 from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
-from benchmark_assets.tracks.proteins.pages.boards import MAX_CURVES, boards
+from benchmark_assets.tracks.proteins.pages import plots
+from benchmark_assets.tracks.proteins.pages.boards import boards
 from benchmark_assets.tracks.proteins.pages.methods import CALL_SETS, call_sets, flawless_scores, worked_example
 from benchmark_assets.tracks.proteins.pages.reach import reaches
 from benchmark_assets.tracks.proteins.pages.tools import tools
@@ -30,7 +31,6 @@ def _context(experiments: Sequence[Experiment], files: Files) -> Row:
             },
             "bins": {stratum: title for each in experiments for stratum, title in _bin_titles(each).items()},
             "min_annotations": MIN_ANNOTATIONS,
-            "max_curves": MAX_CURVES,
         },
         "axes": [axis for axis in AXES.values() if axis.name != "all"],
         "tools": {experiment.name: tools(experiment) for experiment in experiments},
@@ -67,7 +67,6 @@ def _index(experiment: Experiment, files: Files) -> Row:
                 "truth_set": board.truth_set,
                 "relative": board.relative,
                 "scores": files.add_data(board.scores),
-                "curves": files.add_data(board.curves),
             }
             for board in boards(experiment)
         ],
@@ -82,7 +81,7 @@ PAGES = Pages(
     "proteins",
     "Annotation",
     Path(__file__).with_suffix(""),
-    [Page("leaderboard", "Leaderboard"), Page("plots", "Plots"), Page("tools", "Tools")],
+    [Page("leaderboard", "Leaderboard"), Page("plots", "Plots", plots.context), Page("tools", "Tools")],
     _context,
     _covered,
 )

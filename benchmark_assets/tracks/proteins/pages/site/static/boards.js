@@ -16,7 +16,7 @@ class Board {
   #views = new Map();
 
   constructor(experiment, entry, data) {
-    Object.assign(this, data, {experiment, truthSet: entry.truth_set, relative: entry.relative, curves: entry.curves});
+    Object.assign(this, data, {experiment, truthSet: entry.truth_set, relative: entry.relative});
   }
 
   get strata() {

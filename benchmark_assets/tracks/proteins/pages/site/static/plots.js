@@ -1,216 +1,161 @@
-// The plots of the protein track.
+// Fills the figures of paper/figures.py from the boards, as paper/figure_rows.py does for the export.
+/* global PLOTS */
 "use strict";
 
 const PLOTTED_METRICS = ["fmax", "auprc", "median_iou", "family_fmax", "recall_reachable"];
-const FAINT = 0.35;
 
-const seriesName = ({tool, view}) => (view.board.relative === null ? `${tool} (direct)` : tool);
-
-// A tool keeps its look under every filter.
-function toolStyle(result) {
-  return seriesStyle(seriesName(result), result.view.board.experiment.tools.indexOf(result.tool));
-}
-
-function scoreHover(result, metric, ...more) {
-  const interval = result.interval(metric);
-  const score = `${metricTitle(metric)} ${result.text(metric)}${interval ? ` (${interval})` : ""}`;
-  return hoverText(`${result.tool} · ${result.setting}`, score, ...more);
-}
-
-function errorBars(results, metric, color) {
-  const toEnd = (end) => results.map((result) =>
-    (result?.interval(metric) ? Math.abs(result.value(metric, end) - result.value(metric)) : null));
-  return {array: toEnd("ci_high"), arrayminus: toEnd("ci_low"), color, thickness: 1, width: 0};
-}
-
-// One series for each tool. A place is {x, view, label}; a tool with no value there leaves a gap.
-function seriesOver(places, metric, {mode, dodge = 0}) {
-  const series = new Map();
-  for (const place of places) {
-    for (const result of place.view.ranked.filter((ranked) => ranked.value(metric) !== null)) {
-      if (!series.has(seriesName(result))) series.set(seriesName(result), []);
-      series.get(seriesName(result)).push({...place, result});
-    }
+// The scores of the chosen truth set and call set. A relative of null stands for the direct tools.
+class Comparison {
+  static async load(choice) {
+    const names = [...choice.relatives.map(({name}) => name), null];
+    const boards = await Promise.all(names.map((name) => loadBoard(choice.experiment, choice.truthSet.name, name)));
+    return new Comparison(choice, new Map(names.map((name, position) => [name, boards[position]])));
   }
-  const names = [...series.keys()].sort();
-  return names.map((name, position) => {
-    const points = series.get(name);
-    const style = toolStyle(points[0].result);
+
+  constructor(choice, boards) {
+    const {entries, lineups, curves} = PLOTS.experiments.find(({name}) => name === choice.experiment.name);
+    const [, , places = []] = lineups.find(([set, calls]) => set === choice.truthSet.name && calls === choice.calls) ?? [];
+    const age = ({mya}) => mya ?? Number.MAX_VALUE;
+    Object.assign(this, {choice, boards, entries, curves});
+    this.lineup = places.map((place) => entries[place]);
+    this.relative = choice.relative?.name ?? null;
+    this.relatives = choice.relative ? choice.relatives.toSorted((a, b) => age(a) - age(b)) : [{name: null, mya: null}];
+  }
+
+  view(relative, stratum) {
+    return this.boards.get(relative)?.view(this.choice.calls, stratum);
+  }
+
+  result({tool, setting, is_direct: isDirect}, relative, stratum) {
+    const view = this.view(isDirect ? null : relative, stratum);
+    const search = view?.board.searches.findIndex((each) => each.tool === tool && each.setting === setting);
+    return search >= 0 ? new Result(view, search, null) : null;
+  }
+
+  score(entry, relative, stratum, metric = this.choice.metric) {
+    const result = this.result(entry, relative, stratum);
+    const n = result?.value("n_true") ?? null;
+    // A subset can depend on the relative, and a direct tool's is then another one.
+    if (n === null || (this.view(relative, stratum)?.size ?? n) !== n) {
+      const missing = this.result(entry, relative, "all=all")?.isScored ? "not scored" : "not run";
+      return {value: null, low: null, high: null, n: null, missing};
+    }
+    const [value, low, high] = ["value", "ci_low", "ci_high"].map((field) => result.value(metric, field));
+    return {value, low, high, n, missing: value === null ? "undefined" : null};
+  }
+
+  scored(entries, strata) {
+    return entries.filter((entry) => strata.some((stratum) => this.score(entry, this.relative, stratum).n));
+  }
+
+  ceiling(relative, stratum) {
+    const isShown = relative !== null && this.choice.metric === "fmax";
+    return (isShown ? this.view(relative, stratum).ranked[0]?.value("fmax_ceiling") : null) ?? null;
+  }
+
+  async curve({tool, is_direct: isDirect}) {
+    const {truthSet, calls, stratum} = this.choice;
+    const [, , address] = this.curves.find(([set, name]) => set === truthSet.name && name === (isDirect ? null : this.relative));
+    const pairs = unpack((await loadData(address))[`${calls} ${stratum}\n${tool}`], Uint16Array);
+    return Array.from({length: pairs.length / 2}, (_, i) =>
+      ({recall: pairs[2 * i] / PLOTS.curve_steps, precision: pairs[2 * i + 1] / PLOTS.curve_steps}));
+  }
+
+  filled(name, rows, words) {
+    const scored = rows.filter(({n}) => n != null);
+    const hasBars = rows.some(({low}) => low != null);
+    const facts = {
+      has_bars: hasBars,
+      has_no_bars: !hasBars,
+      has_small: scored.some(({n}) => n < SITE.min_annotations),
+      has_ceiling: rows.some(({ceiling}) => ceiling != null),
+      n: scored.length ? whole(scored[0].n) : "",
+      metric: metricTitle(this.choice.metric),
+      settings: this.lineup.length < this.entries.length ? PLOTS.chosen : "",
+    };
+    return {...PLOTS.figures[name], rows: scored.length ? rows : [], words: {...facts, ...words}};
+  }
+
+  get wordsAcrossRelatives() {
+    const direct = this.lineup.filter((entry) => entry.is_direct && this.relative !== null).map(({tool}) => tool);
+    return {subject: choiceTitle(this.choice, {stratum: this.choice.stratum}), direct: direct.join(", ")};
+  }
+
+  unscored(scored) {
+    return this.lineup.filter((entry) => !scored.includes(entry)).map(({name}) => name).join(", ");
+  }
+}
+
+function byRelative(comparison) {
+  const {stratum} = comparison.choice;
+  const rows = comparison.relatives.flatMap(({name, mya}) => comparison.lineup.map((entry) => ({
+    name: entry.name, panel: name ?? "", mya, ceiling: comparison.ceiling(name, stratum), ...comparison.score(entry, name, stratum),
+  })));
+  return comparison.filled("by_relative", rows, comparison.wordsAcrossRelatives);
+}
+
+function byAge(comparison) {
+  const {relatives, lineup, choice} = comparison;
+  const rows = lineup.filter((entry) => !entry.is_direct).flatMap((entry) =>
+    relatives.map(({name, mya}) => ({name, panel: entry.name, mya, ...comparison.score(entry, name, choice.stratum)})));
+  if (relatives.filter(({mya}) => mya !== null).length > 1) {
+    return comparison.filled("by_divergence", rows, comparison.wordsAcrossRelatives);
+  }
+  return comparison.filled("by_divergence", [], {why_empty: "This needs two or more relatives with a divergence time."});
+}
+
+function byBin(comparison, axis) {
+  const {choice, relative} = comparison;
+  const strata = choice.strata.filter((stratum) => splitStratum(stratum)[0] === axis);
+  const scored = comparison.scored(comparison.lineup, strata);
+  const rows = strata.flatMap((stratum) => scored.map((entry) => ({
+    name: entry.name, panel: binTitle(stratum), ceiling: comparison.ceiling(relative, stratum),
+    ...comparison.score(entry, relative, stratum),
+  })));
+  const words = {subject: choiceTitle(choice, {relative: choice.relative}), unscored: comparison.unscored(scored)};
+  return {...comparison.filled("by_bin", rows, {...words, ...PLOTS.axis_words[axis]}), name: `by_${axis}`};
+}
+
+async function precisionRecall(comparison) {
+  const {choice, relative} = comparison;
+  const [rows, drawn] = [[], []];
+  for (const entry of comparison.lineup) {
+    const [fmax, recall, precision] =
+      ["fmax", "fmax_recall", "fmax_precision"].map((metric) => comparison.score(entry, relative, choice.stratum, metric));
+    if (recall.value === null) continue;
+    const peak = {recall: recall.value, precision: precision.value, fmax: fmax.value, n: fmax.n, is_marked: true};
+    rows.push(...[...await comparison.curve(entry), peak].map((point) => ({panel: entry.name, ...point})));
+    drawn.push(entry);
+  }
+  return comparison.filled("precision_recall", rows,
+    {subject: choiceTitle(choice, choice), unscored: comparison.unscored(drawn), why_empty: "No tool has a call here."});
+}
+
+function besideCost(comparison) {
+  const {choice, relative} = comparison;
+  const scored = comparison.scored(comparison.entries, [choice.stratum]);
+  const rows = scored.map((entry) => {
+    const cost = searchCost(choice.experiment, entry.tool, entry.setting);
     return {
-      ...style,
-      mode,
-      x: points.map(({x}) => x + (dodge * (position - (names.length - 1) / 2)) / names.length),
-      y: points.map(({result}) => result.value(metric)),
-      error_y: errorBars(points.map(({result}) => result), metric, style.line.color),
-      marker: {...style.marker, opacity: points.map(({view}) => (view.isSmall ? FAINT : 1))},
-      hovertext: points.map(({result, view, label}) =>
-        scoreHover(result, metric, `${label}: ${counted(view.size, "annotation")}`)),
+      name: entry.name, is_direct: entry.is_direct, is_shown: comparison.lineup.includes(entry),
+      dollars: costValue(cost, "cost_usd_est", choice.prices), hardware: cost.hardware ?? null, source: cost.source ?? null,
+      ...comparison.score(entry, relative, choice.stratum),
     };
   });
-}
-
-const scoreAxis = (metric) => plotAxis(metricTitle(metric), {rangemode: "tozero"});
-const FAINT_NOTE = `Faint marks rest on fewer than ${SITE.min_annotations} annotations.`;
-const faintNote = (places) => (places.some(({view}) => view.isSmall) ? ` ${FAINT_NOTE}` : "");
-
-async function precisionRecall(choice) {
-  const {views} = choice;
-  const traces = [];
-  for (const view of views) {
-    const curves = await loadData(view.board.curves);
-    for (const result of view.ranked) {
-      const points = [...unpack(curves[`${view.index} ${result.search}`] ?? "", Float32Array)];
-      if (!points.length) continue;
-      const [x, y] = [points.slice(0, points.length / 2), points.slice(points.length / 2)];
-      const style = {...toolStyle(result), legendgroup: `${traces.length}`};
-      const hovertext = x.map((recall, i) =>
-        hoverText(`${result.tool} · ${result.setting}`, `recall ${fraction(recall)}, precision ${fraction(y[i])}`));
-      traces.push({...style, mode: "lines", x, y, hovertext, showlegend: false}, {
-        ...style, mode: "lines+markers", x: [result.value("fmax_recall")], y: [result.value("fmax_precision")],
-        marker: {...style.marker, size: 11, line: {color: "white", width: 1}}, hovertext: [scoreHover(result, "fmax")],
-      });
-    }
-  }
-  const isCut = views.some(({ranked}) => ranked.length > SITE.max_curves);
-  return {
-    title: "Precision and recall",
-    subject: choiceTitle(choice, choice),
-    caption: traces.length
-      ? `Means over proteins, as the score cutoff moves. The mark is where F is highest.${
-        isCut ? ` The best ${SITE.max_curves} tools are drawn.` : ""}`
-      : "No tool has a call here.",
-    traces,
-    xaxis: plotAxis("Recall", {rangemode: "tozero"}),
-    yaxis: plotAxis("Precision", {rangemode: "tozero"}),
-  };
-}
-
-async function divergence(choice) {
-  const {experiment, truthSet, relatives, calls, stratum, metric} = choice;
-  const dated = relatives.filter(({mya}) => mya !== null).sort((a, b) => a.mya - b.mya);
-  const undated = relatives.filter(({mya}) => mya === null).map(({name}) => name);
-  const places = await Promise.all(dated.map(async ({name, mya}) => ({
-    x: mya, label: name, view: (await loadBoard(experiment, truthSet.name, name)).view(calls, stratum),
-  })));
-  const span = dated.at(-1)?.mya - dated[0]?.mya;
-  const traces = span > 0 ? seriesOver(places, metric, {mode: "lines+markers", dodge: span / 25}) : [];
-  const why = span > 0 ? "There is nothing to draw." : "This needs relatives at two or more divergence times.";
-  const leftOut = undated.length ? ` Left out, with no divergence time in the study: ${undated.join(", ")}.` : "";
-  const ticks = dated.map(({name, mya}) => `${precise(mya)}<br>${literal(name)}`);
-  return {
-    title: `${metricTitle(metric)} against divergence time`,
-    subject: choiceTitle(choice, {stratum}),
-    caption: (traces.length ? `Marks are set slightly apart at each relative.${faintNote(places)}` : why) + leftOut,
-    traces,
-    xaxis: plotAxis("Million years since the split",
-      dated.length <= 4 ? {tickvals: dated.map(({mya}) => mya), ticktext: ticks} : {}),
-    yaxis: scoreAxis(metric),
-  };
-}
-
-function acrossBins(axis, choice) {
-  const {boards, strata, relative, calls, metric} = choice;
-  const bins = strata.filter((stratum) => splitStratum(stratum)[0] === axis);
-  const places = bins.flatMap((stratum, x) =>
-    boards.map((board) => ({x, label: binTitle(stratum), view: board.view(calls, stratum)})));
-  const tick = (stratum, x) => {
-    const size = places.find((place) => place.x === x && place.view.size !== null)?.view.size;
-    return literal(binTitle(stratum).replace(/ residues?$/, "")) + (size ? `<br>n=${whole(size)}` : "");
-  };
-  const traces = seriesOver(places, metric, {mode: "markers", dodge: 0.7});
-  const units = {length: "Annotation length (residues)", identity: "Identity to the closest domain", plddt: "Mean pLDDT"};
-  return {
-    title: `${metricTitle(metric)} by ${axis === "plddt" ? axisTitle(axis) : axisTitle(axis).toLowerCase()}`,
-    subject: choiceTitle(choice, {relative}),
-    caption: traces.length ? `Every bin, whichever subset is chosen.${faintNote(places)}` : "There is nothing to draw.",
-    traces,
-    xaxis: plotAxis(units[axis] ?? axisTitle(axis), {
-      tickvals: bins.map((_, x) => x), ticktext: bins.map(tick), range: [-0.5, bins.length - 0.5], showgrid: false,
-    }),
-    yaxis: scoreAxis(metric),
-  };
-}
-
-// The points that no other beats on both cost and score, cheapest first.
-function frontier(points) {
-  let best = -Infinity;
-  return [...points].sort((a, b) => a.x - b.x || b.y - a.y).filter(({y}) => y > best && (best = y, true));
-}
-
-function hardwareOf({hardware, source}) {
-  return `${hardware ?? "hardware not recorded"}${source === "reported" ? " (reported)" : ""}`;
-}
-
-function accuracyAgainstCost(choice) {
-  const {views, metric, prices} = choice;
-  const scored = views.flatMap((view) => view.tools.flat()).filter((result) => result.value(metric) !== null);
-  const points = scored
-    .map((result) => ({result, x: costValue(result.cost, "cost_usd_est", prices), y: result.value(metric)}))
-    .filter(({x}) => x !== null);
-  const coordinates = (chosen) => ({x: chosen.map(({x}) => x), y: chosen.map(({y}) => y)});
-  const machines = distinct(points.map(({result}) => hardwareOf(result.cost))).sort();
-  const edge = frontier(points.filter(({result}) => result.view === views[0]));
-  const costs = points.map(({x}) => x).sort((a, b) => a - b);
-  // Away from the frontier's line, and inwards from the axes.
-  const namePlace = (point) =>
-    `${edge.includes(point) ? "top" : "bottom"} ${point.x < costs[costs.length >> 1] ? "right" : "left"}`;
-  const traces = machines.flatMap((machine, position) => {
-    const here = points.filter(({result}) => hardwareOf(result.cost) === machine);
-    const style = {...seriesStyle(machine, position), legendgroup: `${position}`};
-    const key = {...style, x: [null], y: [null], mode: "markers", marker: {...style.marker, color: "#44505e"}};
-    return [key, {
-      ...style,
-      ...coordinates(here),
-      mode: "markers+text",
-      showlegend: false,
-      marker: {
-        ...style.marker,
-        line: {width: 0},
-        color: here.map(({result}) => toolStyle(result).marker.color),
-        size: here.map(({result}) => (result.ranking ? 12 : 8)),
-        opacity: here.map(({result}) => (result.ranking ? 1 : 0.5)),
-      },
-      error_y: errorBars(here.map(({result}) => (result.ranking ? result : null)), metric, "#c6ccd3"),
-      text: here.map(({result}) =>
-        (result.ranking ? literal(seriesName(result)).replace(/ (?=\(direct\)$)/, "<br>") : "")),
-      textposition: here.map(namePlace),
-      hovertext: here.map(({result}) =>
-        scoreHover(result, metric, `${costText(result.cost, "cost_usd_est", prices)}, ${machine}`)),
-    }];
+  return comparison.filled("and_cost", rows.some(({dollars}) => dollars !== null) ? rows : [], {
+    subject: choiceTitle(choice, choice), unscored: comparison.unscored(scored), n_settings: whole(rows.length),
+    cpu_hour: `${choice.prices.cpu_hour}`, gpu_hour: `${choice.prices.gpu_hour}`, why_empty: "No tool here has a known cost.",
   });
-  if (edge.length) {
-    traces.unshift({
-      ...coordinates(edge), name: "Frontier", mode: "lines+markers", hoverinfo: "skip",
-      line: {shape: "hv", color: COLOURS[0], width: 2}, marker: {symbol: "circle-open", size: 20, color: COLOURS[0]},
-    });
-  }
-  const unknown = scored.length - points.length;
-  const spread = costs.at(-1) / costs[0];
-  const isWide = Number.isFinite(spread) && spread > 10;
-  return {
-    title: `${metricTitle(metric)} against cost`,
-    subject: choiceTitle(choice, choice),
-    caption: points.length
-      ? "One mark for each setting, shaped by its hardware; each tool's best is named. No setting is both cheaper " +
-        `and better than a ringed mark${views.length > 1 ? ", direct tools aside" : ""}.` +
-        (unknown ? ` Left out for an unknown cost: ${counted(unknown, "setting")}.` : "")
-      : "No tool here has a known cost.",
-    traces,
-    xaxis: plotAxis(`Dollars per 1,000 queries${isWide ? " (log scale)" : ""}`,
-      {exponentformat: "none", ...(isWide ? {type: "log", dtick: spread > 100 ? 1 : "D2", minorloglabels: "complete"} : {rangemode: "tozero"})}),
-    yaxis: plotAxis(metricTitle(metric)),
-  };
 }
 
-followFilters(async (container, choice) => {
+followFilters(async (view, choice) => {
+  const comparison = await Comparison.load(choice);
   const axes = distinct(choice.strata.map((stratum) => splitStratum(stratum)[0])).filter((axis) => axis !== "all");
-  const figures = [
-    await precisionRecall(choice),
-    accuracyAgainstCost(choice),
-    ...(choice.relatives.length ? [await divergence(choice)] : []),
-    ...axes.map((axis) => acrossBins(axis, choice)),
-  ].sort((a, b) => !a.traces.length - !b.traces.length);
-  container.querySelectorAll(".plot").forEach((plot) => Plotly.purge(plot));
-  container.replaceChildren();
-  await Promise.all(figures.map((figure) => addFigure(container, figure)));
+  await showFigures(view, [
+    byRelative(comparison),
+    byAge(comparison),
+    await precisionRecall(comparison),
+    besideCost(comparison),
+    ...axes.map((axis) => byBin(comparison, axis)),
+  ].toSorted((a, b) => !a.rows.length - !b.rows.length));
 }, PLOTTED_METRICS);

@@ -1,0 +1,1 @@
+"""Tables, figures and methods for a paper, as files."""

@@ -1,0 +1,78 @@
+"""What the page of plots needs beyond the boards: the figures, each tool's setting in them, and its curves."""
+
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import itemgetter
+
+import numpy as np
+
+from benchmark_assets.engine.codes import row_codes
+from benchmark_assets.pages.experiment import Experiment, Row, grouped
+from benchmark_assets.pages.page import Files
+from benchmark_assets.store.snapshot import Snapshot, rows_equal_to
+from benchmark_assets.tracks.proteins.paper.figures import FIGURES, axis_words
+from benchmark_assets.tracks.proteins.paper.lineup import CHOSEN, Entry, entries, lineup
+from benchmark_assets.tracks.proteins.reference.axes import AXES
+
+# Recall and precision travel as 16-bit fractions of this, which is far finer than a pixel.
+CURVE_STEPS = 65535
+
+_COMPARISON = ("truth_set", "dedup_or_raw")
+_SEARCH = ("tool", "setting", "relative")
+_CURVE = (*_COMPARISON, *_SEARCH, "stratum_axis", "stratum_bin")
+
+Lineups = dict[tuple[str, str], list[Entry]]
+
+
+def context(experiments: Sequence[Experiment], files: Files) -> Row:
+    return {
+        "plots": {
+            "figures": {figure.name: figure.for_page() for figure in FIGURES},
+            "axis_words": {name: axis_words(axis) for name, axis in AXES.items()},
+            "chosen": CHOSEN,
+            "curve_steps": CURVE_STEPS,
+            "experiments": [_index(experiment, files) for experiment in experiments],
+        }
+    }
+
+
+def _index(experiment: Experiment, files: Files) -> Row:
+    every = entries(experiment.coverage)
+    lineups = _lineups(experiment, every)
+    places = {entry: place for place, entry in enumerate(every)}
+    return {
+        "name": experiment.name,
+        "entries": list(map(vars, every)),
+        "lineups": [[*key, [places[entry] for entry in shown]] for key, shown in lineups.items()],
+        "curves": [[*key, files.add_data(curves)] for key, curves in _curves(experiment.snapshot, lineups).items()],
+    }
+
+
+def _lineups(experiment: Experiment, every: Sequence[Entry]) -> Lineups:
+    fmax = experiment.snapshot.filtered(
+        "results",
+        (*_COMPARISON, *_SEARCH, "stratum_axis", "metric", "value"),
+        lambda part: rows_equal_to(part, {"metric": "fmax", "stratum_axis": "all"}),
+    )
+    scores = grouped(fmax.to_pylist(), itemgetter(*_COMPARISON))
+    return {key: lineup(every, scores[key]) for key in grouped(experiment.coverage, itemgetter(*_COMPARISON))}
+
+
+def _curves(snapshot: Snapshot, lineups: Lineups) -> dict[tuple[str, str | None], Row]:
+    """By truth set and relative, then by call set, stratum and tool: pairs of recall and precision."""
+    shown = {(*key, entry.tool, entry.setting) for key, members in lineups.items() for entry in members}
+    settings = {(tool, setting) for *_, tool, setting in shown}
+    shards = [shard for shard in snapshot.shards("curves") if itemgetter("tool", "setting")(shard.labels) in settings]
+    curves: dict[tuple[str, str | None], Row] = defaultdict(dict)
+    for part in snapshot.store.read_parts(snapshot.sound(shards), (*_CURVE, "recall", "precision"), True):
+        codes = row_codes(part, _CURVE)
+        order = np.argsort(codes, kind="stable")
+        starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+        pairs = np.column_stack([part["recall"].to_numpy(), part["precision"].to_numpy()])[order]
+        packed = np.split((pairs * CURVE_STEPS).round().astype("<u2"), starts)[1:]
+        labels = part.select(_CURVE).take(order[starts]).to_pydict().values()
+        for points, truth_set, calls, tool, setting, relative, axis, bin in zip(packed, *labels, strict=True):
+            if (truth_set, calls, tool, setting) in shown:
+                curves[truth_set, relative][f"{calls} {axis}={bin}\n{tool}"] = b64encode(points.tobytes()).decode()
+    return curves

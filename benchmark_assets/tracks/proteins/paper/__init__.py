@@ -1,0 +1,1 @@
+"""The protein track's figures, and its part of the export."""
