@@ -8,6 +8,7 @@ from benchmark_assets.errors import listed
 from benchmark_assets.explain.entrants import Entrant
 from benchmark_assets.explain.explanation import Displayed, Row, Section
 from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.study.search import DEFAULT_SETTING
 from benchmark_assets.text_table import shown, text_table
 
 if TYPE_CHECKING:
@@ -58,7 +59,11 @@ class Comparison(Displayed):
 
     @property
     def names(self) -> tuple[str, str]:
-        a, b = (f"{one.tool} ({one.setting})" if one.setting else one.tool for one in (self.a, self.b))
+        """As a sentence has them."""
+        a, b = (
+            one.tool if one.setting == DEFAULT_SETTING and one.best_of == 1 else _with_setting(one)
+            for one in (self.a, self.b)
+        )
         return a, f"the earlier {b}" if self.is_before else b
 
     @property
@@ -126,7 +131,7 @@ class Comparison(Displayed):
         ]
 
     def __str__(self) -> str:
-        head = [f"{side} = {name}" for side, name in zip("AB", self.names, strict=True)]
+        head = [f"A = {_with_setting(self.a)}", f"B = {_with_setting(self.b)}{', from --before' * self.is_before}"]
         scores = f"{self.metric_title} on {shown(self.subject)}\n{text_table(self.score_rows())}"
         sections = [str(section) for section in self.sections if section.rows]
         return "\n\n".join(["\n".join(map(shown, [*head, *self.caveats])), scores, *sections, shown(self.sentence)])
@@ -137,6 +142,10 @@ class Comparison(Displayed):
     def _missing_intervals(self) -> list[str]:
         lines = [*((name, each) for name, each in self.relatives.items() if name), ("mean", self.mean)]
         return [f"{name}: {each.note}" for name, each in lines if each.note]
+
+
+def _with_setting(entrant: Entrant) -> str:
+    return f"{entrant.tool} ({entrant.setting})" if entrant.setting else entrant.tool
 
 
 def _numbers(difference: "Difference") -> Row:

@@ -28,6 +28,12 @@ class Difference:
     ci_high: float | None
     note: str | None  # Why there is no interval.
 
+    @property
+    def swapped(self) -> "Difference":
+        """B less A."""
+        low, high = (None if end is None else 0.0 - end for end in (self.ci_high, self.ci_low))
+        return Difference(self.b, self.a, 0.0 - self.difference, low, high, self.note)
+
 
 def shared_weights(bootstrap: Bootstrap, groups: Sequence[Groups]) -> list[NDArray[np.floating]]:
     """For each relative, how often its groups are drawn: a row per resample, and the groups in ascending order."""

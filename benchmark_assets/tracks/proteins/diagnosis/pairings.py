@@ -33,7 +33,7 @@ class Pairing:
 
 
 def subject(truth_set: str, call_set: str, stratum: str | None = None) -> str:
-    return f"the {truth_set} annotations ({f'{stratum}; ' if stratum else ''}{call_set} calls)"
+    return f"the truth set {truth_set} ({f'{stratum}; ' if stratum else ''}{call_set} calls)"
 
 
 def pairings(scores: Iterable[Mapping[str, Any]], relatives: Iterable[str]) -> Iterator[Pairing]:

@@ -9,6 +9,7 @@ from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
 from benchmark_assets.tracks.proteins.pages import plots
 from benchmark_assets.tracks.proteins.pages.boards import boards
+from benchmark_assets.tracks.proteins.pages.errors import errors_context, has_outcomes, has_pairs, versus_context
 from benchmark_assets.tracks.proteins.pages.methods import CALL_SETS, call_sets, flawless_scores, worked_example
 from benchmark_assets.tracks.proteins.pages.reach import reaches
 from benchmark_assets.tracks.proteins.pages.tools import tools
@@ -81,7 +82,13 @@ PAGES = Pages(
     "proteins",
     "Annotation",
     Path(__file__).with_suffix(""),
-    [Page("leaderboard", "Leaderboard"), Page("plots", "Plots", plots.context), Page("tools", "Tools")],
+    [
+        Page("leaderboard", "Leaderboard"),
+        Page("plots", "Plots", plots.context),
+        Page("errors", "Errors", errors_context, has_outcomes),
+        Page("versus", "Versus", versus_context, has_pairs),
+        Page("tools", "Tools"),
+    ],
     _context,
     _covered,
 )

@@ -1,0 +1,103 @@
+"""What the stored outcomes of a truth set say about every tool, for the site and the export. No call is read."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from benchmark_assets.explain.explanation import Row
+from benchmark_assets.explain.versus import Comparison
+from benchmark_assets.statistics.paired import Estimate, differences
+from benchmark_assets.statistics.resampling import Integers, Reals
+from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.proteins.diagnosis.losses import ByFamily, OnlyFound
+from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_NUMBERS, OUTCOMES
+from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, pairings, subject
+from benchmark_assets.tracks.proteins.reference.axes import ALL
+from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
+from benchmark_assets.tracks.proteins.scores.stratum import Truth
+
+N_FAMILIES = 10
+_SEARCH = ["tool", "setting", "relative"]
+
+
+def tool_outcomes(snapshot: Snapshot, truth_set: str, call_set: str) -> list[Row]:
+    """A row for each relative and tool, the best tool first, with `n` and `fmax_without` by side and outcome."""
+    view = {"truth_set": truth_set, "dedup_or_raw": call_set}
+    found: dict[Search, dict[tuple[str, str], Row]] = defaultdict(dict)
+    for row in snapshot.rows("outcomes", **view):
+        found[row["tool"], row["setting"], row["relative"]][row["side"], row["outcome"]] = row
+    return [
+        {"tool": ranking["tool"], "setting": ranking["best_setting"], "relative": ranking["relative"]}
+        | {"fmax": ranking["fmax"]}
+        | {side: [rows.get((side, one.name), {}).get("n", 0) for one in OUTCOMES[side]] for side in OUTCOMES}
+        | {"fmax_without": [rows.get(("call", one.name), {}).get("fmax_without") for one in OUTCOMES["call"]]}
+        for ranking in snapshot.rows("rankings", **view, stratum_axis=ALL[0])
+        if (rows := found.get((ranking["tool"], ranking["best_setting"], ranking["relative"])))
+    ]
+
+
+class PublishedOutcomes:
+    def __init__(self, snapshot: Snapshot, truth_set: str) -> None:
+        self._snapshot, self._truth_set = snapshot, truth_set
+        # The annotations and their groups are the same on every relative.
+        relative = snapshot.shards("strata", truth_set=truth_set)[0].labels["relative"]
+        self._truth = Truth(snapshot.table("strata", truth_set=truth_set, relative=relative, stratum_axis=ALL[0]))
+        self._by_family = ByFamily(self._truth.annotations, FamilyNames.of(snapshot, truth_set))
+
+    def missed_families(self, search: Search, call_set: str) -> list[Row]:
+        return self._by_family.missed(self._outcomes[*search, call_set], N_FAMILIES)
+
+    def comparisons(self) -> Iterator[Row]:
+        """What `versus` says of every two tools, without its lists of annotations."""
+        if not self._resamples:
+            return
+        view = {"truth_set": self._truth_set, "dedup_or_raw": PAIRED_CALLS, "stratum_axis": ALL[0], "metric": "fmax"}
+        scores = self._snapshot.table("scores", [*_SEARCH, "value"], **view).to_pylist()
+        fmax = {(row["tool"], row["setting"], row["relative"]): row["value"] for row in scores}
+        for pairing in pairings(scores, self._snapshot.study.relatives):
+            estimates = ([Estimate(fmax[one], self._resamples[one]) for one in side] for side in pairing.searches)
+            yield self._compared(pairing, *estimates)
+
+    def _compared(self, pairing: Pairing, a: list[Estimate], b: list[Estimate]) -> Row:
+        each, mean = differences(a, b, [self._truth.group_of_protein] * len(a))
+        relatives = dict(zip(pairing.relatives, each, strict=True))
+        forward = Comparison(pairing.a, pairing.b, {}, "Fmax", subject(self._truth_set, PAIRED_CALLS), relatives, mean)
+        swapped = {relative: difference.swapped for relative, difference in relatives.items()}
+        backward = replace(forward, a=pairing.b, b=pairing.a, relatives=swapped, mean=mean.swapped)
+        of_a, of_b = ([self._outcomes[*search, PAIRED_CALLS] for search in side] for side in pairing.searches)
+        every = [self._truth.members[ALL].annotations] * len(a)
+        only_a, only_b = OnlyFound(of_a, of_b, every), OnlyFound(of_b, of_a, every)
+        return {
+            "n": len(every[0]),
+            "sides": [
+                comparison.to_dict()
+                | {"only": own.counts(), "families": self._by_family.gained(own.pooled, other.pooled, N_FAMILIES)}
+                for comparison, own, other in ((forward, only_a, only_b), (backward, only_b, only_a))
+            ],
+        }
+
+    @cached_property
+    def _outcomes(self) -> dict[tuple[str | None, ...], Integers]:
+        """By search and call set."""
+        blocks = self._blocks("annotation_outcomes", [*_SEARCH, "dedup_or_raw"], "outcome", len(self._truth.protein))
+        names = pa.array(ANNOTATION_NUMBERS)
+        return {key: np.asarray(pc.index_in(outcomes, names)).astype(np.int8) for key, outcomes in blocks}
+
+    @cached_property
+    def _resamples(self) -> dict[tuple[str | None, ...], Reals]:
+        blocks = self._blocks("fmax_resamples", _SEARCH, "fmax", self._snapshot.study.bootstrap.resamples)
+        return {key: values.to_numpy() for key, values in blocks}
+
+    def _blocks(
+        self, asset: str, keys: list[str], column: str, size: int
+    ) -> Iterator[tuple[tuple[str | None, ...], pa.ChunkedArray]]:
+        """The rows of one search and call set are stored together, in the order of the annotations or resamples."""
+        shards = self._snapshot.sound(self._snapshot.shards(asset, truth_set=self._truth_set))
+        for part in self._snapshot.store.read_parts(shards, [*keys, column], True):
+            for first in range(0, len(part), size):
+                yield tuple(part[key][first].as_py() for key in keys), part[column].slice(first, size)

@@ -1,0 +1,66 @@
+"""The data of the Errors and Versus pages."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from benchmark_assets.figures.charts import COLOURS
+from benchmark_assets.pages.experiment import Experiment, Row
+from benchmark_assets.pages.page import Files
+from benchmark_assets.tracks.proteins.diagnosis.outcomes import OUTCOMES
+from benchmark_assets.tracks.proteins.diagnosis.paper import figures, in_order
+from benchmark_assets.tracks.proteins.diagnosis.published import PublishedOutcomes, tool_outcomes
+from benchmark_assets.tracks.proteins.pages.methods import call_sets
+
+_OUTCOMES = {
+    side: [vars(outcome) | {"colour": colour} for outcome, colour in zip(outcomes, COLOURS, strict=False)]
+    for side, outcomes in OUTCOMES.items()
+}
+# Both pages need them.
+_READ: WeakKeyDictionary[Experiment, dict[str, PublishedOutcomes]] = WeakKeyDictionary()
+
+
+def has_outcomes(experiment: Experiment) -> bool:
+    return bool(experiment.snapshot.shards("outcomes"))
+
+
+def has_pairs(experiment: Experiment) -> bool:
+    return any(shard.rows for shard in experiment.snapshot.shards("fmax_resamples"))
+
+
+def errors_context(experiments: Sequence[Experiment], files: Files) -> Row:
+    """The address of the data of each experiment, truth set and call set."""
+    views = [
+        {"experiment": experiment.name, "truth_set": truth_set, "calls": calls, "data": files.add_data(data)}
+        for experiment in experiments
+        for truth_set in experiment.study.truth_sets
+        for calls in call_sets(experiment)
+        if (data := _errors(experiment, truth_set, calls))
+    ]
+    return {"outcomes": _OUTCOMES, "views": views}
+
+
+def versus_context(experiments: Sequence[Experiment], files: Files) -> Row:
+    views = [
+        {"experiment": experiment.name, "truth_set": truth_set, "data": files.add_data({"pairs": pairs})}
+        for experiment in experiments
+        for truth_set in experiment.study.truth_sets
+        if (pairs := list(_published(experiment, truth_set).comparisons()))
+    ]
+    return {"outcomes": _OUTCOMES, "views": views}
+
+
+def _errors(experiment: Experiment, truth_set: str, calls: str) -> Row | None:
+    if not (rows := in_order(tool_outcomes(experiment.snapshot, truth_set, calls), list(experiment.study.relatives))):
+        return None
+    missed = _published(experiment, truth_set).missed_families
+    return {
+        "tools": [row | {"families": missed((row["tool"], row["setting"], row["relative"]), calls)} for row in rows],
+        "figures": [figure.for_page() for figure in figures(experiment, truth_set, calls, rows)],
+    }
+
+
+def _published(experiment: Experiment, truth_set: str) -> PublishedOutcomes:
+    read = _READ.setdefault(experiment, {})
+    if truth_set not in read:
+        read[truth_set] = PublishedOutcomes(experiment.snapshot, truth_set)
+    return read[truth_set]
