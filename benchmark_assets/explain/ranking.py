@@ -11,7 +11,7 @@ GAP = "gap_to_leader"
 
 
 @dataclass(frozen=True)
-class Board:
+class Ranking:
     """One stratum's ranking, and the means to work it out again."""
 
     metric: str
@@ -21,17 +21,17 @@ class Board:
     rescore: Callable[[str, str], Entry]  # A tool and setting, from its calls or pairs.
 
 
-def explain_standing(board: Board, number: Row) -> Explanation:
+def explain_standing(ranking: Ranking, number: Row) -> Explanation:
     """`number` names the tool and the metric, which is the gap or the column of the cross-fitted score."""
-    (own,) = (row for row in board.standings if row["tool"] == number["tool"])
-    return _gap(board, own, number) if number["metric"] == GAP else _cross_fitted(board, own, number)
+    (own,) = (row for row in ranking.standings if row["tool"] == number["tool"])
+    return _gap(ranking, own, number) if number["metric"] == GAP else _cross_fitted(ranking, own, number)
 
 
-def _gap(board: Board, own: Row, number: Row) -> Explanation:
-    leader, tool = (board.rescore(row["tool"], row["best_setting"]) for row in (board.standings[0], own))
+def _gap(ranking: Ranking, own: Row, number: Row) -> Explanation:
+    leader, tool = (ranking.rescore(row["tool"], row["best_setting"]) for row in (ranking.standings[0], own))
     gap = leader.value - tool.value
-    names = f"{board.title} of {leader.tool} - {board.title} of {tool.tool}"
-    columns = ("rank", "tool", "best_setting", board.metric, "gap_ci_low", "gap_ci_high", "is_distinguishable")
+    names = f"{ranking.title} of {leader.tool} - {ranking.title} of {tool.tool}"
+    columns = ("rank", "tool", "best_setting", ranking.metric, "gap_ci_low", "gap_ci_high", "is_distinguishable")
     return Explanation(
         number,
         own[GAP],
@@ -40,26 +40,26 @@ def _gap(board: Board, own: Row, number: Row) -> Explanation:
             f"{names} = {leader.value:.6f} - {tool.value:.6f} = {gap:.6f}",
             "The interval is from paired resamples, and holds for every pair of tools at once.",
         ],
-        [Section("tools", "The tools", [{name: row[name] for name in columns} for row in board.standings])],
+        [Section("tools", "The tools", [{name: row[name] for name in columns} for row in ranking.standings])],
         own["note"],
         None if own["note"] else (own["gap_ci_low"], own["gap_ci_high"]),
     )
 
 
-def _cross_fitted(board: Board, own: Row, number: Row) -> Explanation:
-    settings = sorted(board.settings(own["tool"]))
+def _cross_fitted(ranking: Ranking, own: Row, number: Row) -> Explanation:
+    settings = sorted(ranking.settings(own["tool"]))
     tried = [
-        {"setting": setting, f"{board.metric}_first_half": halves[0], f"{board.metric}_second_half": halves[1]}
+        {"setting": setting, f"{ranking.metric}_first_half": halves[0], f"{ranking.metric}_second_half": halves[1]}
         for _, setting, _, halves in settings
         if halves
     ]
     if not tried:
         too_few = f"The stratum has fewer than {MIN_GROUPS} groups of proteins, which are too few to halve."
         return Explanation(number, own[number["metric"]], None, [too_few], [])
-    picks = cross_fit(board.rescore(own["tool"], setting) for setting in dict(cross_fit(settings)))
+    picks = cross_fit(ranking.rescore(own["tool"], setting) for setting in dict(cross_fit(settings)))
     (_, first), (_, second) = picks
     formula = [
-        f"{setting} is best on half {half}, and has {board.title} {score:.6f} on the other."
+        f"{setting} is best on half {half}, and has {ranking.title} {score:.6f} on the other."
         for half, (setting, score) in enumerate(picks, 1)
     ]
     return Explanation(

@@ -3,15 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchmark_assets.engine.task import Params
 from benchmark_assets.statistics import resampling
 from benchmark_assets.statistics.resampling import Groups, Reals
+from benchmark_assets.study.model import Bootstrap
 
 # Scores that are equal as fractions can differ in their last bits.
 TIE_TOLERANCE = 1e-12
+
+
+class Resampling(Params, frozen=True):
+    """Of a step that ranks."""
+
+    bootstrap: Bootstrap
 
 
 class Entry(NamedTuple):
@@ -38,6 +46,9 @@ class Standing:
     gap_ci_low: float | None = None
     gap_ci_high: float | None = None
     is_distinguishable: bool | None = None
+
+    def row(self, value_column: str, cross_fitted_column: str) -> dict[str, Any]:
+        return vars(self) | {value_column: self.value, cross_fitted_column: self.cross_fitted}
 
 
 def rank(entries: Iterable[Entry], n_groups: int) -> list[Standing]:

@@ -78,9 +78,9 @@ def half_weights(bootstrap: Bootstrap, n_groups: int) -> Reals:
 
 def interval(value: float, replicates: Reals, effective_groups: float, is_maximum: bool) -> tuple[float, float]:
     """The percentile interval, widened for few groups. That of a maximum over cutoffs is moved down by its optimism."""
-    tail = _NORMAL.cdf(-_widened(_NORMAL.inv_cdf((1 + LEVEL) / 2), effective_groups))
-    low, high = np.quantile(replicates, [tail, 1 - tail])
-    optimism = max(0.0, replicates.mean() - value) if is_maximum else 0.0
+    tail, ordered = _tail(effective_groups), np.sort(replicates)
+    low, high = _quantile(ordered, tail), _quantile(ordered, 1 - tail)
+    optimism = max(0.0, float(replicates.sum()) / len(replicates) - value) if is_maximum else 0.0
     # A tool that is right on no group, or on all, is the same in every resample. Groups this rare may just be absent.
     unseen = 1 - ((1 - LEVEL) / 2) ** (1 / effective_groups)
     low = min(low - (1 + HIDDEN_OPTIMISM) * optimism, value, 1 - unseen)
@@ -106,6 +106,18 @@ def effective_groups(group: np.ndarray) -> float:
     """Kish's effective number of groups, which is lower when a few large families hold most proteins."""
     sizes = np.bincount(group)
     return max(3.0, float(sizes.sum() ** 2 / (sizes**2).sum()))
+
+
+@lru_cache(maxsize=1024)
+def _tail(effective_groups: float) -> float:
+    return _NORMAL.cdf(-_widened(_NORMAL.inv_cdf((1 + LEVEL) / 2), effective_groups))
+
+
+def _quantile(ordered: Reals, share: float) -> float:
+    """As `np.quantile` gives it, in a twentieth of the time. A sweep takes tens of thousands."""
+    below, fraction = divmod(share * (len(ordered) - 1), 1)
+    neighbours = ordered[int(below) : int(below) + 2].tolist()
+    return float(neighbours[0] + fraction * (neighbours[-1] - neighbours[0]))
 
 
 def _spread(differences: Reals) -> Reals:

@@ -3,9 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from benchmark_assets.statistics import resampling
-from benchmark_assets.tracks.proteins.scores.metrics import METRICS, measure
-from benchmark_assets.tracks.proteins.scores.stratum import JudgedSearch, Stratum, Truth
+from benchmark_assets.statistics.ranking import Entry, rank, with_intervals
+from benchmark_assets.statistics.resampling import Groups
+from benchmark_assets.tracks.proteins.scores.metrics import METRICS
+from benchmark_assets.tracks.proteins.scores.scoring import Resampler
+from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, judged_search
 
 
 class Population:
@@ -17,6 +19,7 @@ class Population:
         self.difficulty = rng.normal(0, 0.7, n_groups)
         self.proteins = pa.array(np.char.zfill(np.arange(len(self.group)).astype(str), 7))
         place = {
+            "truth_set": "simulated",
             "family": "F",
             "start": 1,
             "end": 100,
@@ -41,7 +44,7 @@ class Population:
             calls.append(
                 self.table(self.proteins, dedup_or_raw="raw", score=score, verdict=verdict, **place).filter(is_called)
             )
-        return Stratum(JudgedSearch(self.truth, [pa.concat_tables(calls)], "raw", 1), "all", "all")
+        return Stratum(judged_search(self.truth, [pa.concat_tables(calls)], "raw", Scoring()), "all", "all")
 
 
 def singles(rng, n_groups):
@@ -52,24 +55,26 @@ def near_copies(rng, n_groups):
     return rng.geometric(0.25, n_groups)
 
 
+def measure(stratum, metric, bootstrap):
+    return Resampler(bootstrap, stratum.members).score(metric, METRICS[metric].measure(stratum))
+
+
 def coverage(copies, n_groups, n_trials, bootstrap):
     rng = np.random.default_rng(0)
     huge = Population(rng, 100_000, copies).stratum()
-    answers = {metric: METRICS[metric](huge).value for metric in ("fmax", "auprc")}
+    answers = {metric: METRICS[metric].measure(huge).value for metric in ("fmax", "auprc")}
     covered = dict.fromkeys(answers, 0)
     for _ in range(n_trials):
         stratum = Population(rng, n_groups, copies).stratum()
         for metric, answer in answers.items():
             interval = measure(stratum, metric, bootstrap)
-            covered[metric] += interval["ci_low"] <= answer <= interval["ci_high"]
+            covered[metric] += interval.ci_low <= answer <= interval.ci_high
     return {metric: count / n_trials for metric, count in covered.items()}
 
 
 def declared_worse(population, skills, bootstrap):
-    strata = [population.stratum(skill) for skill in skills]
-    values = np.array([stratum.curve.fmax for stratum in strata])
-    weights = resampling.resample_weights(bootstrap, population.n_groups)
-    replicates = np.array([stratum.grouped_curve.fmax(weights) for stratum in strata])
-    order = np.argsort(-values)
-    margins = resampling.gap_margins(values[order], replicates[order], resampling.effective_groups(population.group))
-    return set(order[values.max() - values[order] > margins])
+    """The places, among `skills`, of the tools that the ranking can tell from its leader."""
+    strata, groups = [population.stratum(skill) for skill in skills], Groups(population.group)
+    standings = rank((Entry(tool, "", stratum.curve.fmax, None) for tool, stratum in enumerate(strata)), groups.count)
+    replicates = [strata[standing.tool].grouped_curve.fmax(groups.weights(bootstrap)) for standing in standings]
+    return {standing.tool for standing in with_intervals(standings, replicates, groups) if standing.is_distinguishable}

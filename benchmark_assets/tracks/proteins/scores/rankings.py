@@ -1,93 +1,88 @@
-"""Ranking tools within each stratum, and saying which of them cannot be told from the leader."""
+"""Ranking tools by Fmax within each stratum, and saying which of them cannot be told from the leader."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
 import pyarrow as pa
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Step, Storage
 from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
-from benchmark_assets.statistics import resampling
-from benchmark_assets.statistics.ranking import TIE_TOLERANCE
-from benchmark_assets.statistics.resampling import Reals
+from benchmark_assets.statistics.ranking import Entry, Resampling, Standing, rank, with_intervals
+from benchmark_assets.statistics.resampling import Groups, Reals
 from benchmark_assets.tracks.proteins.calls.facts import HitFacts
 from benchmark_assets.tracks.proteins.calls.tables import Hits, JudgedCalls
 from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, load_search
+from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, Scoring, Stratum, Truth, judged_search
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 
-Row = dict[str, Any]
+CROSS_FITTED = "cross_fitted_fmax"
+_BOARD = ("dedup_or_raw", "stratum_axis", "stratum_bin")
+
+Board = tuple[str, str, str]
 
 
-def plan(planner: Planner) -> Iterator[Task]:
+def plan(planner: Planner) -> Iterator[Task[Resampling]]:
     for strata in planner.select(Strata):
         relative = strata.labels["relative"]
         if scores := planner.select(Scores, relative=relative):
+            searches = [planner.select(table, relative=relative) for table in (Hits, JudgedCalls)]
             yield Task(
                 {"experiment": planner.study.name, **strata.labels},
-                [
-                    scores,
-                    planner.select(Hits, relative=relative),
-                    planner.select(JudgedCalls, relative=relative),
-                    Selection(Strata, [strata]),
-                ],
-                params={"bootstrap": planner.study.bootstrap},
+                [scores, *searches, Selection(Strata, [strata])],
+                params=Resampling(bootstrap=planner.study.bootstrap),
             )
 
 
-def build(work: Work) -> pa.Table:
+def build(work: Work[Resampling]) -> pa.Table:
     truth = Truth(work.table(Strata))
-    rows = work.sql("best_settings").to_pylist()
-    strata = [list(tools) for _, tools in groupby(rows, lambda row: (row["dedup_or_raw"], *_stratum_of(row)))]
-    compared = []
-    for tools in strata:
-        members = truth.members[_stratum_of(tools[0])]
-        note = "no interval: no other tool" if len(tools) == 1 else resampling.too_few_groups(members.n_groups)
-        for row in tools:
-            row["gap_to_leader"] = tools[0]["fmax"] - row["fmax"]
-            row["rank"] = 1 + sum(other["fmax"] > row["fmax"] + TIE_TOLERANCE for other in tools)
-            row["note"] = note
-        if not note:
-            compared.append((tools, resampling.effective_groups(members.group)))
-    _add_replicates(work, truth, [row for tools, _ in compared for row in tools])
-    for tools, effective_groups in compared:
-        values, replicates = (np.array([row[name] for row in tools]) for name in ("fmax", "replicates"))
-        _add_intervals(tools, resampling.gap_margins(values, replicates, effective_groups))
-    return Rankings.from_rows(rows)
+    groups = {stratum: Groups(members.group) for stratum, members in truth.members.items()}
+    entries: dict[Board, list[Entry]] = defaultdict(list)
+    for call_set, axis, bin, *entry in zip(*work.sql("setting_scores").to_pydict().values(), strict=True):
+        entries[call_set, axis, bin].append(Entry(*entry))
+    boards = {board: rank(entries[board], groups[board[1:]].count) for board in sorted(entries)}
+    compared = {board: standings for board, standings in boards.items() if not standings[0].note}
+    replicates = _replicates(work, truth, groups, compared)
+    for board, standings in compared.items():
+        boards[board] = with_intervals(standings, [replicates[board, own.tool] for own in standings], groups[board[1:]])
+    return Rankings.from_rows(
+        [
+            dict(zip(_BOARD, board, strict=True)) | standing.row("fmax", CROSS_FITTED)
+            for board, standings in boards.items()
+            for standing in standings
+        ]
+    )
 
 
-def _stratum_of(row: Row) -> tuple[str, str]:
-    return row["stratum_axis"], row["stratum_bin"]
-
-
-def _add_replicates(work: Work, truth: Truth, rows: list[Row]) -> None:
-    """Resamples the best settings again: keeping every setting's resamples would take gigabytes."""
-    judged = {(shard.labels["tool"], shard.labels["setting"]): shard for shard in work.shards(JudgedCalls)}
-    by_search = defaultdict(list)
-    for row in rows:
-        by_search[row["tool"], row["best_setting"], row["dedup_or_raw"]].append(row)
-    for (tool, setting, call_set), wins in by_search.items():
-        (hits,) = work.shards(Hits, tool=tool, setting=setting)
-        search = load_search(work.store, truth, judged[tool, setting], call_set, Scoring(HitFacts.of(hits).direction))
-        for row in wins:
-            stratum = Stratum(search, *_stratum_of(row))
-            weights = resampling.resample_weights(work.params["bootstrap"], stratum.n_groups)
-            row["replicates"] = stratum.grouped_curve.fmax(weights)
-
-
-def _add_intervals(tools: list[Row], margins: Reals) -> None:
-    for row, margin in zip(tools, margins.tolist(), strict=True):
-        row["gap_ci_low"], row["gap_ci_high"] = row["gap_to_leader"] - margin, row["gap_to_leader"] + margin
-        row["is_distinguishable"] = row["gap_ci_low"] > TIE_TOLERANCE
+def _replicates(
+    work: Work[Resampling],
+    truth: Truth,
+    groups: Mapping[tuple[str, str], Groups],
+    boards: Mapping[Board, Sequence[Standing]],
+) -> dict[tuple[Board, str], Reals]:
+    """Resamples each tool's best settings again: keeping every setting's resamples would take gigabytes."""
+    wins: dict[tuple[str, str], list[Board]] = defaultdict(list)
+    for board, standings in boards.items():
+        for standing in standings:
+            wins[standing.tool, standing.best_setting].append(board)
+    judged, hits = (
+        {(shard.labels["tool"], shard.labels["setting"]): shard for shard in work.shards(table)}
+        for table in (JudgedCalls, Hits)
+    )
+    replicates = {}
+    for (tool, setting), won in wins.items():
+        parts = list(work.store.read_parts([judged[tool, setting]], CALL_COLUMNS, True, truth_set=truth.name))
+        for call_set in {board[0] for board in won}:
+            search = judged_search(truth, parts, call_set, Scoring(HitFacts.of(hits[tool, setting]).direction))
+            for board in (board for board in won if board[0] == call_set):
+                weights = groups[board[1:]].weights(work.params.bootstrap)
+                replicates[board, tool] = Stratum(search, *board[1:]).grouped_curve.fmax(weights)
+    return replicates
 
 
 STEP = Step(
-    [Asset(Rankings, reads=[Hits, JudgedCalls, Strata], models=["best_settings"], storage=Storage.PUBLISHED)],
+    [Asset(Rankings, reads=[Hits, JudgedCalls, Strata], models=["setting_scores"], storage=Storage.PUBLISHED)],
     "results",
     plan,
     build,
