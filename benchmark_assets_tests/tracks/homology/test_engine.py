@@ -5,7 +5,6 @@ from itertools import permutations
 from unittest.mock import patch
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -57,13 +56,8 @@ def scores_of(truth, pairs):
     }
 
 
-def of_classes(classes):
-    return scop_truth(list(classes), list(classes.values()))
-
-
 def annotations(families):
-    rows = [{"protein": protein, "family": family} for protein, own in families.items() for family in own]
-    return pa.Table.from_pylist(rows, pa.schema({"protein": pa.string(), "family": pa.string()}))
+    return [(protein, family) for protein, own in families.items() for family in own]
 
 
 @SEEDED
@@ -72,7 +66,7 @@ def test_scop_agrees_with_the_literal_method_in_any_order(seed, n_domains, score
     rng = random.Random(seed)
     classes = random_classes(rng, n_domains)
     rows = random_rows(rng, list(classes), list(classes), scores, lambda q, t: classes[q][:3] == classes[t][:3])
-    truth = of_classes(classes)
+    truth = scop_truth(classes)
 
     pairs = sifted(truth, rows, batch)
 
@@ -101,7 +95,7 @@ def test_a_perfect_ranking_scores_one_and_most_of_its_pairs_are_let_go():
     shared = {
         (q, t): sum(classes[q][:end] == classes[t][:end] for end in (3, 5, 7)) for q, t in permutations(classes, 2)
     }
-    truth = of_classes(classes)
+    truth = scop_truth(classes)
 
     pairs = sifted(truth, [(*pair, score) for pair, score in shared.items()])
 
@@ -115,7 +109,7 @@ def test_a_perfect_ranking_scores_one_and_most_of_its_pairs_are_let_go():
 def test_thirty_queries_allow_exactly_three_errors_at_a_tenth(n_false, value, note):
     classes = {"one": "a.1.1.1", "other": "a.1.1.1"} | {f"d{at}": f"b.{at}.1.1" for at in range(28)}
     rows = [("one", "other", 1), ("other", "one", 1), *(("d9", f"d{at}", 2 + at) for at in range(n_false))]
-    truth = of_classes(classes)
+    truth = scop_truth(classes)
     measured = AT_ERRORS[0.1].measure(next(strata_of(sifted(truth, rows), truth)))
     assert (measured.value, measured.note) == (value, note)
 
@@ -124,7 +118,7 @@ def test_the_interval_resamples_superfamilies_and_not_domains():
     def row(n_superfamilies, n_members):
         classes = {f"d{sf}_{at}": f"a.{sf}.1.1" for sf in range(n_superfamilies) for at in range(n_members)}
         even = [name for name in classes if int(classes[name].split(".")[1]) % 2 == 0]
-        truth = of_classes(classes)
+        truth = scop_truth(classes)
         strata = strata_of(sifted(truth, [(q, t, 1) for q in even for t in even if classes[q] == classes[t]]), truth)
         return TO_FIRST_FALSE.row(next(s for s in strata if s.scope.level.name == "homologues"), Bootstrap())
 
@@ -146,4 +140,5 @@ def test_a_tally_counts_each_pair_once(rows, cutoffs, lower_is_better):
         tally.add(query, target, score.astype(float))
 
     passing = [{(q, t) for q, t, s in rows if (s <= cutoff if lower_is_better else s >= cutoff)} for cutoff in cutoffs]
-    assert tally.counts() == [len(pairs) for pairs in passing]
+    with patch("benchmark_assets.tracks.homology.pairs.tally._ROWS_AT_ONCE", 3):
+        assert tally.counts().tolist() == [[sum(q == at for q, _ in pairs) for at in range(4)] for pairs in passing]

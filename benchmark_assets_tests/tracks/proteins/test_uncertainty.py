@@ -90,7 +90,7 @@ def test_rankings_mark_ties_and_discount_a_lucky_setting(tmp_path):
         "many": (4, True),
     }
     many = tools["many"]
-    assert (many["best_setting"], many["n_settings"]) == ("many0", 2)
+    assert (many["best_setting"], many["n_settings"]) == ("0", 2)
     assert (many["fmax"], many["cross_fitted_fmax"]) == pytest.approx((2 / 3, 0))
     assert 0 < many["gap_ci_low"] < many["gap_to_leader"] == pytest.approx(1 - many["fmax"])
 

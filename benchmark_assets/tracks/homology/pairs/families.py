@@ -14,23 +14,30 @@ from benchmark_assets.tracks.homology.pairs.truth import ALL, UNRELATED, Kinship
 # A pair's kinship is the closest thing that its proteins share.
 CLAN, FAMILY = 1, 2
 
+DEFINITION = (
+    "A pair is true when its proteins share a family. It is ignored when they share only a clan, or when either has no "
+    "annotation. Any other pair is false."
+)
+
+Annotated = Iterable[tuple[str, str]]  # Proteins, each with one of its families.
+
 
 class _Side:
     """The annotated proteins of one proteome. Those with the same families form a group, and have the same kin."""
 
-    def __init__(self, annotations: pa.Table) -> None:
+    def __init__(self, annotations: Annotated) -> None:
         families = defaultdict(set)
-        for protein, family in zip(*annotations.select(["protein", "family"]).to_pydict().values(), strict=True):
+        for protein, family in annotations:
             families[protein].add(family)
         of_protein = {protein: tuple(sorted(families[protein])) for protein in sorted(families)}
         self.families_of_group = sorted(set(of_protein.values()))
         number = {own: group for group, own in enumerate(self.families_of_group)}
-        self.proteins = pa.array(of_protein, pa.string())
+        self.proteins = pa.array(list(of_protein), pa.string())
         self.group = np.array([number[own] for own in of_protein.values()], np.int32)
 
 
-def family_truth(of_queries: pa.Table, of_targets: pa.Table, clans: Mapping[str, str]) -> PairTruth:
-    """From annotations with `protein` and `family`. A protein without one is in no pair."""
+def family_truth(of_queries: Annotated, of_targets: Annotated, clans: Mapping[str, str]) -> PairTruth:
+    """A protein without an annotation is in no pair."""
     queries, targets = _Side(of_queries), _Side(of_targets)
     share_family, share_clan = (_sharing(queries, targets, merged) for merged in ({}, clans))
     kinships = (share_family + share_clan).sorted_indices()
@@ -45,7 +52,7 @@ def family_truth(of_queries: pa.Table, of_targets: pa.Table, clans: Mapping[str,
     itself = pc.index_in(queries.proteins, targets.proteins)
     in_both = np.flatnonzero(itself.is_valid())
     n_possible[in_both] -= kinship(in_both, itself.drop_null().to_numpy()) == FAMILY
-    level = Level("family", (FAMILY,), (UNRELATED,), n_possible, n_possible > 0)
+    level = Level("family", DEFINITION, (FAMILY,), (UNRELATED,), n_possible, n_possible > 0)
     strata = {ALL: np.ones(len(n_possible), bool)}
     return PairTruth(queries.proteins, targets.proteins, kinship, [level], strata, queries.group)
 

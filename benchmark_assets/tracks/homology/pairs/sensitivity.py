@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmark_assets.statistics.resampling import Integers, Reals
 from benchmark_assets.tracks.homology.pairs.sieve import Pairs
-from benchmark_assets.tracks.homology.pairs.truth import Level, PairTruth, Scope
+from benchmark_assets.tracks.homology.pairs.truth import Flags, Level, PairTruth, Scope
 
 
 class JudgedPairs:
@@ -29,7 +29,7 @@ class AtErrors:
     n_allowed: Integers
     excluded: Reals  # The best merit that the cutoff leaves out. NaN where it keeps every pair.
     n_true: Integers
-    is_lower_bound: Sequence[bool]  # The hits end before that many errors.
+    is_lower_bound: Flags  # The hits end before that many errors.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +42,14 @@ class Stratum:
         asked = self.scope.asked
         return np.asarray(self.judged.n_early[asked] / (self.scope.level.n_possible[asked] + extra))
 
-    def at_errors(self, per_query: Sequence[float]) -> AtErrors:
+    def at_errors(self, per_query: Sequence[float] | Reals) -> AtErrors:
         true, false = self._merits
         # Rounded, since 0.1 * 30 is a little over 3, and 0.29 * 100 a little under 29.
         budget = np.round(np.multiply(per_query, self.scope.n_members), 6)
         n_allowed = budget.astype(int)
         excluded = np.append(false[::-1], np.nan)[np.minimum(n_allowed, len(false))]
         n_lost = np.where(np.isnan(excluded), 0, np.searchsorted(true, excluded, "right"))
-        return AtErrors(n_allowed, excluded, len(true) - n_lost, (len(false) < budget).tolist())
+        return AtErrors(n_allowed, excluded, len(true) - n_lost, len(false) < budget)
 
     @cached_property
     def _merits(self) -> list[Reals]:

@@ -57,7 +57,8 @@ class Sieve:
         # By query, the merit under which an unrelated pair is already known not to matter.
         self._bar = np.full(len(truth.queries), -np.inf)
 
-    def add(self, query: Integers, target: Integers, merit: Reals) -> None:
+    def add(self, query: Integers, target: Integers, merit: Reals) -> Kinships:
+        """Returns the rows' kinships."""
         rows = Pairs(query, target, merit, self._truth.kinship(query, target))
         self._related.append(rows.of(self._related_kinships))
         self._unrelated.append(rows.where((rows.kinship == UNRELATED) & (merit >= self._bar.take(query))))
@@ -65,6 +66,7 @@ class Sieve:
             self._related = [_distinct(self._related)]
         if _is_due(self._unrelated):
             self._unrelated = [self._decisive(_distinct(self._unrelated))]
+        return rows.kinship
 
     def pairs(self) -> Pairs:
         """The same, in the same order, however the rows were ordered or batched."""

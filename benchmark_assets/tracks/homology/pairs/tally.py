@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmark_assets.statistics.resampling import Integers, Reals
+from benchmark_assets.tracks.homology.pairs.truth import Flags
 
 # An honest E-value of x gives about x chance pairs a query.
 CLAIMED_EVALUES = (0.001, 0.01, 0.1, 1.0, 10.0)
+_ROWS_AT_ONCE = 2_000_000
 
 
 class Tally:
@@ -16,31 +18,27 @@ class Tally:
     def __init__(self, cutoffs: Sequence[float], lower_is_better: bool, n_queries: int, n_targets: int) -> None:
         self._sign = 1 if lower_is_better else -1
         self._strictest_first, self._places = np.unique(np.array(cutoffs, float) * self._sign, return_inverse=True)
-        self._n_targets = n_targets
+        self._n_queries, self._n_targets = n_queries, n_targets
         self._type = np.min_scalar_type(n_queries * n_targets * len(self._strictest_first))
         self._held = [np.zeros(0, self._type)]
-        self._worst = -np.inf
+        self.worst = -np.inf  # Of all the scores, negated if higher is better.
 
-    def add(self, query: Integers, target: Integers, scores: Reals) -> None:
+    def add(self, query: Integers, target: Integers, scores: Reals, is_counted: Flags | bool = True) -> None:
         signed, n_cutoffs = scores * self._sign, len(self._strictest_first)
-        self._worst = np.fmax.reduce(signed, initial=self._worst)
-        rows = np.flatnonzero(signed <= self._strictest_first.max(initial=-np.inf))
+        self.worst = np.fmax.reduce(signed, initial=self.worst)
+        rows = np.flatnonzero((signed <= self._strictest_first.max(initial=-np.inf)) & is_counted)
         pair = query[rows].astype(np.int64) * self._n_targets + target[rows]
         self._held.append((pair * n_cutoffs + np.searchsorted(self._strictest_first, signed[rows])).astype(self._type))
 
-    def counts(self) -> list[int]:
-        """The pairs whose best score is at least as good as each cutoff."""
+    def counts(self) -> Integers:
+        """For each cutoff and query, the pairs whose best score is at least as good."""
         n_cutoffs = len(self._strictest_first)
         self._held = [held := np.concatenate(self._held)]
         held.sort()
-        is_best = np.ones(len(held), bool)
-        pair = held // max(n_cutoffs, 1)
-        np.not_equal(pair[1:], pair[:-1], out=is_best[1:])
-        del pair
-        strictest = held[is_best]
-        strictest %= max(n_cutoffs, 1)
-        return [int(np.count_nonzero(strictest <= place)) for place in self._places.tolist()]
-
-    def reaches(self) -> list[bool]:
-        """Whether any row is as bad as each cutoff. If none is, the tool may have left out pairs that pass it."""
-        return [bool(self._worst >= cutoff) for cutoff in self._strictest_first[self._places]]
+        counts, previous = np.zeros(self._n_queries * n_cutoffs, int), -1
+        for start in range(0, len(held), _ROWS_AT_ONCE):
+            pair, strictest = np.divmod(held[start : start + _ROWS_AT_ONCE].astype(np.int64), n_cutoffs)
+            cells = pair // self._n_targets * n_cutoffs + strictest
+            counts += np.bincount(cells[np.diff(pair, prepend=previous) != 0], minlength=len(counts))
+            previous = pair[-1]
+        return np.asarray(counts.reshape(self._n_queries, n_cutoffs).cumsum(1).T[self._places])

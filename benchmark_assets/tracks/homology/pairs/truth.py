@@ -23,6 +23,7 @@ class Level:
     """One way to divide pairs into true, false and ignored. Its arrays have an entry for each query."""
 
     name: str
+    definition: str
     true: tuple[int, ...]  # Kinships.
     false: tuple[int, ...]
     n_possible: Integers

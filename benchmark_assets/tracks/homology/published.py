@@ -1,0 +1,127 @@
+"""The track's published results, as the explanations, the leaderboard, the site and the export read them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from benchmark_assets.engine.table import Table
+from benchmark_assets.explain.explanation import Row
+from benchmark_assets.searches.finding import SEARCH_LABELS
+from benchmark_assets.store.records import Shard
+from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.homology.pairs.sieve import Pairs
+from benchmark_assets.tracks.homology.pairs.truth import PairTruth
+from benchmark_assets.tracks.homology.rows import PAIR_COLUMNS, sift
+from benchmark_assets.tracks.homology.sources import searches_among
+from benchmark_assets.tracks.proteins.calls.facts import HitFacts
+
+BOARD = ("relative", "truth_set", "level", "stratum_axis", "stratum_bin")
+
+
+@dataclass(frozen=True)
+class Board:
+    """The tools of one truth, level and stratum."""
+
+    relative: str | None
+    truth_set: str | None
+    level: str
+    stratum_axis: str
+    stratum_bin: str
+    standings: Sequence[Row]  # Best first. There are none where no query is asked.
+    scores: dict[tuple[str, str], dict[str, Row]]  # By tool and setting, then by metric.
+
+    @property
+    def labels(self) -> dict[str, str | None]:
+        return {name: getattr(self, name) for name in BOARD}
+
+    @property
+    def stratum(self) -> str:
+        return stratum_name(self.stratum_axis, self.stratum_bin)
+
+    @property
+    def against(self) -> str:
+        return f"{self.truth_set}, against {self.relative}" if self.relative else "SCOP domains, all against all"
+
+    @property
+    def shown(self) -> list[tuple[str, str]]:
+        """Each tool and its best setting. Without a ranking, its last."""
+        return [(row["tool"], row["best_setting"]) for row in self.standings] or list(dict(list(self.scores)).items())
+
+    def count(self, metric: str) -> int:
+        return int(next(iter(self.scores.values()))[metric]["value"])
+
+
+def stratum_name(axis: str, bin: str) -> str:
+    """As `--stratum` takes it."""
+    return "all" if axis == "all" else f"{axis}={bin}"
+
+
+class Published:
+    """Results that were made before the track existed have none of its tables, and so no searches and no boards."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.store = snapshot, snapshot.store
+        self.is_scored = "homology" in snapshot.assets
+
+    def shards(self, schema: type[Table], **labels: str | None) -> Sequence[Shard]:
+        return self.snapshot.sound(self.snapshot.shards(schema.table_name(), **labels))
+
+    @cached_property
+    def searches(self) -> dict[tuple[str | None, ...], Shard]:
+        """The shard that has each search's pairs, or the reason why it has none. By tool, setting and relative."""
+
+        def all_shards(schema: type[Table]) -> Sequence[Shard]:
+            is_there = self.is_scored and schema.table_name() in self.snapshot.assets
+            return self.snapshot.manifest(schema.table_name()).shards if is_there else ()
+
+        return {search: shard for search, (_, shard) in searches_among(all_shards).items()}
+
+    @cached_property
+    def chance(self) -> list[Row]:
+        """The rows of `decoys`, and those of `scop_evalues` in the same form, without a relative."""
+        of_scop = self.snapshot.rows("scop_evalues")
+        as_decoys = (row | {"relative": None, "truth_set": None, "cutoff": row["evalue"]} for row in of_scop)
+        return [*as_decoys, *self.snapshot.rows("decoys")]
+
+    def search_rows(self) -> list[Row]:
+        return [dict(zip(SEARCH_LABELS, search, strict=True)) for search in self.searches]
+
+    def not_run(self, board: Board) -> dict[str, str]:
+        """The tools of a board's track that have no score on it, each with the reason."""
+        reasons = dict.fromkeys(self._tools[board.relative is None], "no file for this relative")
+        for (tool, _, relative), shard in self._unfinished:
+            if relative == board.relative:
+                reasons[str(tool)] = str(shard.reason)
+        scored = {tool for tool, _ in board.scores}
+        return {tool: reason for tool, reason in reasons.items() if tool not in scored}
+
+    @cached_property
+    def _tools(self) -> dict[bool, list[str]]:
+        """By whether they are SCOP's."""
+        return {
+            is_scop: sorted({str(tool) for tool, _, relative in self.searches if (relative is None) == is_scop})
+            for is_scop in (True, False)
+        }
+
+    @cached_property
+    def _unfinished(self) -> list[tuple[tuple[str | None, ...], Shard]]:
+        return [(search, shard) for search, shard in self.searches.items() if shard.status != "done"]
+
+    def pairs(self, tool: str, setting: str, relative: str | None, truth: PairTruth) -> Pairs:
+        shard = self.searches[tool, setting, relative]
+        parts = self.store.read_parts(self.snapshot.sound([shard]), PAIR_COLUMNS, True)
+        return sift(parts, [truth], HitFacts.of(shard).lower_is_better)[0]
+
+    def boards(self) -> Iterator[Board]:
+        """SCOP's first, and then by truth set and relative, in the study's order."""
+        standings = defaultdict(list)
+        for row in self.snapshot.rows("homology_rankings"):
+            standings[tuple(row[name] for name in BOARD)].append(row)
+        scores: dict[tuple[str, ...], dict[tuple[str, str], dict[str, Row]]] = defaultdict(lambda: defaultdict(dict))
+        for row in self.snapshot.rows("homology"):
+            scores[tuple(row[name] for name in BOARD)][row["tool"], row["setting"]][row["metric"]] = row
+        study = self.snapshot.study
+        relatives, truth_sets = [None, *study.relatives], [None, *study.truth_sets]
+        for key in sorted(scores, key=lambda key: (truth_sets.index(key[1]), relatives.index(key[0]))):
+            yield Board(**dict(zip(BOARD, key, strict=True)), standings=standings[key], scores=dict(scores[key]))
