@@ -21,6 +21,7 @@ from benchmark_assets.study.layout import Layout
 
 # Small chunks are fitted together, since a batch has a fixed cost here and in whoever takes it.
 MIN_BATCH_ROWS = 50_000
+MIN_BYTES_FOR_THREADS = 2_000_000
 MAX_SHARE_PAST_THE_END = 0.05
 
 _FOREIGN = "name a query outside the study"
@@ -66,9 +67,11 @@ class SearchReader:
         queries: ProteinIndex,
         targets: ProteinIndex | None,
         with_evalue: bool = False,
+        threads: int = 1,
     ) -> None:
         self.files, self.layout, self.queries, self.targets = files, layout, queries, targets
         self.lower_is_better = is_lower_better(layout)
+        self._threads = threads
         self.families: set[str] = set()
         is_guessed = layout.lower_is_better is None and layout.hit_format.is_tabular
         self._direction = DirectionCheck(queries, targets, self.lower_is_better) if is_guessed else None
@@ -122,7 +125,8 @@ class SearchReader:
             yield pa.concat_tables(batches).combine_chunks(), np.concatenate(files)
 
     def _batches(self, file: InputFile) -> Iterator[pa.Table]:
-        remarks = yield from read_hits(file.path, self.layout, self._extras)
+        threads = self._threads if file.size >= MIN_BYTES_FOR_THREADS else 1
+        remarks = yield from read_hits(file.path, self.layout, self._extras, threads)
         self._is_closed.append(remarks.is_closed)
         if remarks.hitless_queries:
             self._order.add_hitless(self.queries.numbers(remarks.hitless_queries))

@@ -151,11 +151,13 @@ PSI_BLAST = {
 
 
 @pytest.mark.parametrize(
-    ("name", "block_bytes"), [*((name, 9999) for name in PSI_BLAST), ("format 7", 70), ("format 6", 450)]
+    ("name", "block_bytes"),
+    [*((name, 9999) for name in PSI_BLAST), ("format 7", 70), ("format 6", 450), ("format 6", 330)],
 )
 def test_only_each_querys_last_round_counts(read, monkeypatch, name, block_bytes):
     monkeypatch.setattr("benchmark_assets.formats.text.lines.read_chunks.__defaults__", (block_bytes,))
     rows = read(PSI_BLAST[name], "blast", score="evalue")
+    assert rows == read(PSI_BLAST[name], "blast", score="evalue", threads=2)
     assert [(one["query"], one["target"], one["score"]) for one in rows] == LAST_ROUNDS
 
 

@@ -171,6 +171,15 @@ def test_hmmer_may_rank_by_a_domains_own_e_value(read, format):
     assert is_lower_better(Layout(format=format, score="evalue"))
 
 
+@pytest.mark.parametrize("format", ["blast", "pairs", "phmmer"])
+def test_threads_give_the_same_rows_in_the_same_order(read, monkeypatch, format):
+    monkeypatch.setattr("benchmark_assets.formats.text.lines.read_chunks.__defaults__", (100,))
+    text = FILES[format][0] * 20
+    assert read(text, format, threads=3) == read(text, format)
+    with pytest.raises(InputError, match=f"line {text.count(chr(10)) + 1}: the row has 1 field"):
+        read(f"{text}cut\n{text}", format, threads=3)
+
+
 def test_pyhmmers_tables_need_the_studys_word(read):
     text = PHMMER.removesuffix("# [ok]\n") * 2
     with pytest.raises(InputError, match=r"pyhmmer.*`complete: true`"):

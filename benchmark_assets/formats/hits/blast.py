@@ -1,7 +1,9 @@
 """BLAST-style tables: BLAST's and PSI-BLAST's formats 6, 7 and 10, DIAMOND, MMseqs2, Foldseek and the like."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,7 @@ from benchmark_assets.formats.hits.columns import BITS, EVALUE
 from benchmark_assets.formats.hits.remarks import FINISH_OR_VOUCH, HitBatches, Remarks
 from benchmark_assets.formats.text.cells import Column
 from benchmark_assets.formats.text.lines import Lines, read_lines
+from benchmark_assets.formats.text.parallel import parse_ahead
 from benchmark_assets.study.layout import Layout
 
 _CONVERGED = b"Search has CONVERGED"
@@ -25,15 +28,15 @@ _ITERATION = re.compile(rb"# Iteration: *(\d{1,9})")
 _NO_TARGET = "*"
 
 
-def read_blast(file: Path, layout: Layout, columns: Sequence[Column]) -> HitBatches:
-    table = _BlastTable(file, layout, columns)
+def read_blast(file: Path, layout: Layout, columns: Sequence[Column], threads: int) -> HitBatches:
+    table = _BlastTable(file, layout, columns, threads)
     yield from table.last_rounds()
     return table.remarks
 
 
 class _BlastTable:
-    def __init__(self, file: Path, layout: Layout, columns: Sequence[Column]) -> None:
-        self.file, self.layout = file, layout
+    def __init__(self, file: Path, layout: Layout, columns: Sequence[Column], threads: int) -> None:
+        self.file, self.layout, self.threads = file, layout, threads
         # Rounds are told by their order, whatever the study ranks by.
         self.columns = list(dict.fromkeys([*columns, EVALUE, BITS]))
         self.remarks = Remarks()
@@ -57,25 +60,25 @@ class _BlastTable:
                 yield hits
                 continue
             hits = pa.concat_tables([held, hits]).combine_chunks() if held else hits
-            round_of, is_replaced = self._marked_rounds(hits) if self._round_lines else self._unmarked_rounds(hits)
+            round_of, is_replaced = self._rounds(hits, hits["line"][-1].as_py())
             is_waiting = round_of == round_of[-1]
             held = hits.filter(is_waiting & ~is_replaced)
             self.remarks.n_unmarked_round_rows += int(is_replaced.sum())
             yield hits.filter(~is_waiting & ~is_replaced)
         if held:
-            yield held.filter(~self._marked_rounds(held)[1]) if self._round_lines else held
+            yield held.filter(~self._rounds(held, math.inf)[1])
         if self._round_lines or self._converged_lines:
             self.remarks.n_unmarked_round_rows = 0
 
-    def _marked_rounds(self, hits: pa.Table) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    def _rounds(self, hits: pa.Table, last_line: float) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
         """Each row's round, and whether the next round is the same query's."""
-        round_of = np.searchsorted(self._round_lines, hits["line"].to_numpy())
-        return round_of, np.append(self._round_numbers, 1)[round_of] > 1
-
-    def _unmarked_rounds(self, hits: pa.Table) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-        lines, query = hits["line"].to_numpy(), rounds.codes(hits["query"])
-        is_query_end = np.append(np.diff(query) != 0, True)
-        marks = np.array([line for line in self._converged_lines if line > lines[0]], int)
+        lines = hits["line"].to_numpy()
+        if self._round_lines:
+            round_of = np.searchsorted(self._round_lines, lines)
+            return round_of, np.append(self._round_numbers, 1)[round_of] > 1
+        is_query_end = np.append(np.diff(rounds.codes(hits["query"])) != 0, True)
+        # As PSI-BLAST writes it, one CONVERGED line follows a query's last row. Sorting moves it.
+        marks = np.array([line for line in self._converged_lines if lines[0] < line < last_line], int)
         rows_above = np.searchsorted(lines, marks) - 1
         is_misplaced = ~is_query_end[rows_above] | (np.diff(rows_above, prepend=-1) == 0)
         if is_misplaced.any():
@@ -91,22 +94,24 @@ class _BlastTable:
 
     def _hits(self) -> Iterator[pa.Table]:
         listed = self.layout.columns if isinstance(self.layout.columns, list) else None
-        finder, dialect = ColumnFinder(self.file, listed, self.columns), None
-        for block in read_lines(self.file):
-            self._read_comments(block.comments())
-            lines = self._without_converged(block)
-            if not dialect:
-                dialect, lines = finder.first_row(lines)
-                if dialect and self._converged_lines and self._converged_lines[0] < lines.numbers[0]:
+        finder, blocks = ColumnFinder(self.file, listed, self.columns), self._blocks()
+        for block in blocks:
+            dialect, lines = finder.first_row(block)
+            if dialect:
+                if self._converged_lines and self._converged_lines[0] < lines.numbers[0]:
                     raise self._unclear_rounds(self._converged_lines[0])
-            if dialect and len(hits := self._aligned(dialect.parse(lines.without_comments()))):
-                yield hits
+                rows = map(Lines.without_comments, chain([lines], blocks))
+                yield from filter(len, map(self._aligned, parse_ahead(dialect.parse, rows, self.threads)))
         if self._opened_at and not self.remarks.is_closed:
             self._refuse_unfinished("it lacks BLAST's closing line, `# BLAST processed N queries`", self._opened_at)
 
+    def _blocks(self) -> Iterator[Lines]:
+        """Notes each block's marks, which may thus be known some blocks ahead of the rows."""
+        for block in read_lines(self.file):
+            self._read_comments(block.comments())
+            yield self._without_converged(block)
+
     def _read_comments(self, comments: Lines) -> None:
-        if not len(comments):
-            return
         for text, line in zip(comments.text.to_pylist(), comments.numbers.tolist(), strict=True):
             if _OPENING.match(text):
                 if self.remarks.is_closed or not self._opened_at:

@@ -1,6 +1,7 @@
 """HMMER's per-domain tables (`--domtblout`), and pfam_scan's digest of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,6 +12,7 @@ from benchmark_assets.formats.hits.columns import score_name
 from benchmark_assets.formats.hits.remarks import HitBatches, Remarks
 from benchmark_assets.formats.text.cells import TEXT, Column, refuse_rows, typed_table
 from benchmark_assets.formats.text.lines import Lines, read_lines
+from benchmark_assets.formats.text.parallel import parse_ahead
 from benchmark_assets.formats.text.tables import split_fields
 from benchmark_assets.study.layout import Layout
 
@@ -19,31 +21,36 @@ _DOMAIN_TABLE_CHECKS = {"length": 2, "other_length": 5, "last": 21}
 _PFAM_SCAN_CHECKS = {"length": 1, "other_length": 10, "last": 13}
 
 
-def read_domain_table(file: Path, layout: Layout, columns: Sequence[Column]) -> HitBatches:
-    open_header, is_closed = None, False
+def read_domain_table(file: Path, layout: Layout, columns: Sequence[Column], threads: int) -> HitBatches:
+    remarks = Remarks()
+    blocks = _closed_blocks(file, layout, remarks)
+    yield from parse_ahead(partial(_rows, layout, columns, _DOMAIN_TABLE_CHECKS), blocks, threads)
+    return remarks
+
+
+def read_pfam_scan(file: Path, layout: Layout, columns: Sequence[Column], threads: int) -> HitBatches:
+    yield from parse_ahead(partial(_rows, layout, columns, _PFAM_SCAN_CHECKS), read_lines(file), threads)
+    return Remarks()
+
+
+def _closed_blocks(file: Path, layout: Layout, remarks: Remarks) -> Iterator[Lines]:
+    """The file's blocks, if each of its tables is closed. Files joined by `cat` hold several."""
+    open_header = None
     for block in read_lines(file):
         comments = block.comments()
         for text, line in zip(comments.text.to_pylist(), comments.numbers.tolist(), strict=True):
             if b"- best 1 domain -" in text:
                 raise InputError(file, "it is a --tblout table, which has no coordinates", "Use --domtblout", line)
-            # Files joined by `cat` hold several tables.
             if text.split()[:3] == [b"#", b"target", b"name"]:
                 _require_closed(file, layout, open_header)
-                open_header, is_closed = line, False
+                open_header, remarks.is_closed = line, False
             elif text.split() == [b"#", b"[ok]"]:
-                open_header, is_closed = None, True
-        yield _rows(block, layout, columns, _DOMAIN_TABLE_CHECKS)
+                open_header, remarks.is_closed = None, True
+        yield block
     _require_closed(file, layout, open_header)
-    return Remarks(is_closed)
 
 
-def read_pfam_scan(file: Path, layout: Layout, columns: Sequence[Column]) -> HitBatches:
-    for block in read_lines(file):
-        yield _rows(block, layout, columns, _PFAM_SCAN_CHECKS)
-    return Remarks()
-
-
-def _rows(block: Lines, layout: Layout, columns: Sequence[Column], checks: dict[str, int]) -> pa.Table:
+def _rows(layout: Layout, columns: Sequence[Column], checks: dict[str, int], block: Lines) -> pa.Table:
     lines = block.without_comments().without_blanks()
     cells = split_fields(lines, None, {**layout.hit_format.fields, **checks})
     is_aligned = pc.and_(*(pc.ascii_is_decimal(cells[name].view(TEXT)) for name in ("length", "other_length")))

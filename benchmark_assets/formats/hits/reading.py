@@ -28,18 +28,18 @@ _NEEDS_COORDINATES = (
 )
 
 
-def _read_table(file: Path, layout: Layout, columns: Sequence[Column]) -> HitBatches:
-    yield from read_batches(file, columns)
+def _read_table(file: Path, layout: Layout, columns: Sequence[Column], threads: int) -> HitBatches:
+    yield from read_batches(file, columns, threads)
     return Remarks()
 
 
-def _read_interproscan(file: Path, layout: Layout, columns: Sequence[Column]) -> HitBatches:
+def _read_interproscan(file: Path, layout: Layout, columns: Sequence[Column], threads: int) -> HitBatches:
     fields = layout.hit_format.fields
     yield from read_interproscan(file, {**fields, "score": fields["evalue"]}, columns)
     return Remarks()
 
 
-_READERS: dict[str, Callable[[Path, Layout, Sequence[Column]], HitBatches]] = {
+_READERS: dict[str, Callable[[Path, Layout, Sequence[Column], int], HitBatches]] = {
     "blast": blast.read_blast,
     "table": _read_table,
     "hmmer": hmmer.read_domain_table,
@@ -48,14 +48,14 @@ _READERS: dict[str, Callable[[Path, Layout, Sequence[Column]], HitBatches]] = {
 }
 
 
-def read_hits(file: Path, layout: Layout, extras: Sequence[Column] = ()) -> HitBatches:
+def read_hits(file: Path, layout: Layout, extras: Sequence[Column] = (), threads: int = 1) -> HitBatches:
     """Batches of query, target or family, any positions (from 1), score, line, and the `extras` (null if absent)."""
     if is_name_in_doubt(layout):
         cause = f"the name {score_name(layout)!r} does not tell whether a higher or a lower score is better"
         raise InputError(file, cause, STATE_DIRECTION)
     columns = [*wanted_columns(file, layout), *extras]
     kept = [*(column.name for column in columns), "line"]
-    batches = _READERS[layout.hit_format.syntax](file, layout, columns)
+    batches = _READERS[layout.hit_format.syntax](file, layout, columns, threads)
     n_rows = n_tiny = 0
     while True:
         try:

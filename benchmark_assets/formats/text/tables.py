@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 from benchmark_assets.errors import InputError, listed, near_match
 from benchmark_assets.formats.text.cells import TEXT, Column, typed_table
 from benchmark_assets.formats.text.lines import Lines, read_lines
+from benchmark_assets.formats.text.parallel import parse_ahead
 
 MAX_TITLE_LINES = 50
 MAX_HEADER_BYTES = 100_000
@@ -35,15 +36,14 @@ def empty_table(columns: Sequence[Column]) -> pa.Table:
     return typed_table(Path(), {}, columns, np.arange(0))
 
 
-def read_batches(file: Path, columns: Sequence[Column]) -> Iterator[pa.Table]:
+def read_batches(file: Path, columns: Sequence[Column], threads: int = 1) -> Iterator[pa.Table]:
     """`read_table` in bounded memory. An empty file has no batches."""
     if file.suffix.lower() in PARQUET_SUFFIXES:
         yield from _parquet_batches(file, columns)
         return
     dialect, blocks = split_header(read_lines(file), columns)
     if dialect:
-        for lines in blocks:
-            yield dialect.parse(lines)
+        yield from parse_ahead(dialect.parse, blocks, threads)
 
 
 def split_fields(lines: Lines, separator: str | None, positions: Mapping[str, int]) -> dict[str, pa.Array]:

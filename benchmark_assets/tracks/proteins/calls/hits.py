@@ -82,7 +82,7 @@ class ReadSearches:
 
     def _read(self, search: Work[SearchParams], setting: int, first_file: int) -> HitFacts:
         queries, targets = self.reference.queries, self.reference.targets
-        reader = SearchReader(search.files, search.params.layout, queries, targets)
+        reader = SearchReader(search.files, search.params.layout, queries, targets, threads=self.work.threads)
         is_hit = {
             side: np.zeros(len(index.accessions), bool)
             for side, index in (("query", queries), ("target", targets))
