@@ -1,5 +1,6 @@
 """The study's sequences as plain FASTA files, under the names that hits are expected to use."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,7 +11,8 @@ from benchmark_assets.engine.work import Work
 from benchmark_assets.store.records import digest
 
 FOLDER = "sequences"
-_MAX_NAME_LENGTH = 200
+_MAX_NAME_BYTES = 200
+_UNSAFE = re.compile(r"[^\w .+,=()@-]")
 
 
 def write_fasta(file: Path, proteins: pa.Table) -> None:
@@ -25,5 +27,6 @@ def publish_fasta(work: Work[Any], name: str, proteins: pa.Table) -> None:
     folder = f"{FOLDER}/relatives" if work.labels.get("relative") else FOLDER
     # In the user's own order, so that a table that was cut short is seen to be, whichever of the two was searched.
     ordered = proteins.sort_by("position") if "position" in proteins.column_names else proteins
-    stem = quote(name, safe=" +,=()@")
-    write_fasta(work.public(f"{folder}/{stem if len(stem) <= _MAX_NAME_LENGTH else digest(name)}.fasta"), ordered)
+    stem = _UNSAFE.sub(lambda found: quote(found[0], safe=""), name)
+    stem = stem if len(stem.encode()) <= _MAX_NAME_BYTES else digest(name)
+    write_fasta(work.public(f"{folder}/{stem}.fasta"), ordered)
