@@ -18,6 +18,7 @@ class ClusterTruth(Section):
     format: Literal["mibig", "table"] = "mibig"
     statuses: Annotated[list[Literal["active", "pending", "retired"]], BeforeValidator(as_list)] = ["active"]
     record_lengths: Paths | None = None
+    release: str | None = None  # Such as MIBiG's, for the methods.
 
 
 class Predictions(Section):

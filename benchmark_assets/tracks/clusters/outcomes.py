@@ -14,6 +14,7 @@ from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.study.model import Bootstrap
 from benchmark_assets.tracks.clusters.paired import PairedRecall, paired_recall
 
+PLACE = ["cluster_id", "contig", "start", "end", "cluster_class"]
 # The recalls of counted clusters, and the column of `judged_clusters` that says which were recovered.
 RECALLS = {"detection.recall": "n_matches", "reciprocal.recall": "n_reciprocal_matches"}
 # In the order in which they are tried.

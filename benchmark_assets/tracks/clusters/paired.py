@@ -1,7 +1,8 @@
 """Whether two finders' recalls differ, judged on the same known clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,10 @@ class PairedRecall:
     @property
     def difference(self) -> float:
         return (self.n_only_a - self.n_only_b) / self.n_clusters
+
+    @property
+    def swapped(self) -> Self:
+        return replace(self, n_only_a=self.n_only_b, n_only_b=self.n_only_a, ci_low=-self.ci_high, ci_high=-self.ci_low)
 
     @property
     def test(self) -> str:

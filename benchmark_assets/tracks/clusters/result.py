@@ -28,9 +28,78 @@ MUST_AGREE = (
 
 
 @dataclass(frozen=True)
+class Metric:
+    """A headline figure, as readers meet it."""
+
+    name: str
+    title: str
+    meaning: str
+    part: str | None = None  # The figures that are divided. A median has only what it is taken over.
+    whole: str | None = None
+    when_nothing: str | None = None  # What it means when `whole` is 0.
+
+    def text(self, value: float) -> str:
+        return f"{value:{',.0f' if is_count(self.name) else '.3f'}}"
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric(
+            "detection.recall",
+            "Detection recall",
+            "The known clusters in scope that one prediction covers enough of, over all those in scope.",
+            "detection.n_recovered",
+            "detection.n_clusters",
+        ),
+        Metric(
+            "reciprocal.recall",
+            "Reciprocal recall",
+            "The known clusters in scope whose overlap with one prediction is enough of both, over all those in scope.",
+            "reciprocal.n_recovered",
+            "reciprocal.n_clusters",
+        ),
+        Metric(
+            "detection.matched_prediction_frac",
+            "Matched prediction fraction",
+            "The predictions in scope that match a known cluster, over all those in scope. It is not a precision.",
+            "detection.n_matched_predictions",
+            "detection.n_predictions",
+            "no prediction in scope",
+        ),
+        Metric(
+            "nucleotide.precision",
+            "Nucleotide precision",
+            "The predicted bases that lie in a known cluster, over all predicted bases in scope.",
+            "nucleotide.intersect_bp",
+            "nucleotide.predicted_bp",
+            "no prediction in scope",
+        ),
+        Metric(
+            "boundary.median_prediction_coverage",
+            "Median prediction coverage",
+            "The median, over matched predictions, of the largest overlap with one known cluster over the "
+            "prediction's length.",
+            whole="detection.n_matched_predictions",
+            when_nothing="no matched prediction",
+        ),
+        Metric(
+            "boundary.n_clusters_recovered_by_union_only",
+            "Splits",
+            "The known clusters that several predictions together cover enough of, but no single one does.",
+        ),
+        Metric("boundary.n_merged_predictions", "Merges", "The predictions that match two or more known clusters."),
+    )
+}
+
+
+@dataclass(frozen=True)
 class Headline:
-    label: str
     metrics: tuple[str, ...]  # Shown together, with a slash between them.
+
+    @property
+    def label(self) -> str:
+        return " / ".join(METRICS[name].title for name in self.metrics).capitalize()
 
     @property
     def is_lower_bound(self) -> bool:
@@ -42,17 +111,14 @@ class Headline:
 
     def text(self, values: Mapping[str, Any]) -> str:
         """Its value among a result's figures, as a table shows it."""
-        return " / ".join(f"{values[metric]:{',.0f' if is_count(metric) else '.3f'}}" for metric in self.metrics)
+        return " / ".join(METRICS[name].text(values[name]) for name in self.metrics)
 
 
-HEADLINES = (
-    Headline("Detection recall", ("detection.recall",)),
-    Headline("Reciprocal recall", ("reciprocal.recall",)),
-    Headline("Matched prediction fraction", ("detection.matched_prediction_frac",)),
-    Headline("Nucleotide precision", ("nucleotide.precision",)),
-    Headline("Median prediction coverage", ("boundary.median_prediction_coverage",)),
-    Headline("Splits / merges", ("boundary.n_clusters_recovered_by_union_only", "boundary.n_merged_predictions")),
-)
+def is_count(metric: str) -> bool:
+    return ".n_" in metric
+
+
+HEADLINES = (*(Headline((name,)) for name in METRICS if not is_count(name)), Headline(tuple(filter(is_count, METRICS))))
 
 
 def fields(result: Result) -> dict[str, Any]:
@@ -97,7 +163,3 @@ def scope_caveat(scores: "pa.Table", section: "Clusters") -> str | None:
         own = results.setdefault(row["tool"], {"scope.source": "explicit" if section.scopes else "inferred"})
         own[row["metric"]] = int(row["value"]) if is_count(row["metric"]) else row["value"]
     return "; ".join(why_incomparable(results)) or None
-
-
-def is_count(metric: str) -> bool:
-    return ".n_" in metric

@@ -14,13 +14,11 @@ from benchmark_assets.explain.explanation import Row, Section
 from benchmark_assets.explain.versus import Comparer, Comparison, Matchup
 from benchmark_assets.statistics.paired import Difference
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.tracks.clusters.outcomes import OUTCOMES, RECALLS, Outcomes, of_class
+from benchmark_assets.tracks.clusters.outcomes import OUTCOMES, PLACE, RECALLS, Outcomes, of_class
 from benchmark_assets.tracks.clusters.paired import PairedRecall, p_text
 from benchmark_assets.tracks.clusters.planning import clusters_of
 from benchmark_assets.tracks.clusters.reading_steps import TruthFacts
 from benchmark_assets.tracks.clusters.result import recall_caveat
-
-_PLACE = ["cluster_id", "contig", "start", "end", "cluster_class"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,7 +90,7 @@ def _scopes_of(snapshot: Snapshot, tool: str) -> set[str]:
 
 def _require_one_question(a: Snapshot, b: Snapshot) -> None:
     remedy = "Compare runs with the same known clusters and criteria."
-    known_a, known_b = (side.table("known_clusters", _PLACE).sort_by("cluster_id") for side in (a, b))
+    known_a, known_b = (side.table("known_clusters", PLACE).sort_by("cluster_id") for side in (a, b))
     if known_a != known_b:
         raise UsageError(f"{b.store.out} has other known clusters than {a.store.out}. {remedy}")
     for name in ("min_cluster_frac", "min_prediction_frac", "reciprocal_frac"):
@@ -105,7 +103,7 @@ def _only_by(side: str, own: Outcomes, other: Outcomes, metric: str) -> Section:
     is_alone = own.is_recovered(metric) & ~other.is_recovered(metric)
     # Under reciprocal recall, the other finder may have found the cluster at the wrong size.
     outcomes = np.array(["found, not reciprocally", *list(OUTCOMES)[1:]])[other.codes[is_alone]]
-    rows = own.clusters.select(_PLACE).filter(is_alone).append_column("other_outcome", pa.array(outcomes, pa.string()))
+    rows = own.clusters.select(PLACE).filter(is_alone).append_column("other_outcome", pa.array(outcomes, pa.string()))
     return Section(f"only_{side}", f"Recovered only by {side.upper()}: {len(rows):,}", rows.to_pylist())
 
 
