@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from benchmark_assets.cli import (
+    bundle_command,
     cluster_commands,
     export_command,
     init_command,
@@ -33,6 +34,7 @@ app.add_typer(run_commands.app)
 app.add_typer(inspect_commands.app)
 app.command()(report_command.report)
 app.command()(export_command.export)
+app.command()(bundle_command.bundle)
 app.add_typer(cluster_commands.app)
 
 

@@ -6,6 +6,7 @@ import platform
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -59,11 +60,7 @@ def build(work: Work[ProvenanceParams]) -> pa.Table:
     shards = [shard for asset in snapshot.assets for shard in snapshot.manifest(asset).shards]
     checksums = {name: sha256 for name, (_, sha256) in work.store.public_files(shards).items()}
     for asset, name in params.tables.items():
-        parts = work.store.parts(snapshot.sound(snapshot.shards(asset)))
-        if len(parts) == 1:
-            share(parts[0], work.public(name))
-        else:
-            pq.write_table(snapshot.table(asset), work.public(name))
+        write_table(snapshot, asset, work.public(name))
         checksums[name] = sha256_of(work.public(name))
     outputs = [{"path": name, "sha256": sha256} for name, sha256 in sorted(checksums.items())]
     provenance = {
@@ -83,6 +80,15 @@ def build(work: Work[ProvenanceParams]) -> pa.Table:
     }
     work.public(PROVENANCE).write_bytes(as_json(provenance))
     return Provenance.from_rows(outputs)
+
+
+def write_table(snapshot: Snapshot, asset: str, file: Path) -> None:
+    """A table as one Parquet file: its own part, if it has only one."""
+    parts = snapshot.store.parts(snapshot.sound(snapshot.shards(asset)))
+    if len(parts) == 1:
+        share(parts[0], file)
+    else:
+        pq.write_table(snapshot.table(asset), file)
 
 
 def as_json(provenance: dict[str, Any]) -> bytes:

@@ -29,6 +29,10 @@ _REST_OF_PATH = re.compile(r"""(?:[^\s'"`]*[^\s'"`.,:;)])?""")
 _WITHIN_NAME = re.compile(r"[\w/-]|\.\w")
 
 
+def is_address(name: str) -> bool:
+    return bool(_ADDRESS.match(name))
+
+
 def is_outside(name: str) -> bool:
     """Whether a path, as a study gives it, leaves the study's folder."""
     return os.path.normpath(os.path.expanduser(name)).split("/")[0] in ("", "..")  # noqa: PTH111 (it may not raise)
@@ -36,7 +40,7 @@ def is_outside(name: str) -> bool:
 
 def public_name(name: str) -> str:
     """What an input is called in public."""
-    if not _ADDRESS.match(name):
+    if not is_address(name):
         return PurePosixPath(name).name if is_outside(name) else name
     address = urlsplit(name)
     if "@" in address.netloc or _is_local(address.hostname or ""):
@@ -81,17 +85,18 @@ class Privacy:
                     return shown, end
         rest = _REST_OF_PATH.match(text, end)
         end = max(rest.end() if rest else end, start + 1)
-        return public_name(text[start:end]) if _ADDRESS.match(text, start) else WITHHELD, end
+        return public_name(text[start:end]) if is_address(text[start:end]) else WITHHELD, end
 
     @cached_property
     def _paths(self) -> dict[str, str | None]:
         """The paths that are known, and so may hold spaces. None marks the start of something to withhold."""
         study, out = self._snapshot.study, self._snapshot.store.out
-        files = {file.name: file for file in self._inputs()}.values()
+        files = {file.name: file for file in scanned_files(self._snapshot)}.values()
         home = Path(self._snapshot.provenance.get("study_file", study.file)).parent
         folders = {out, home, *(file.path.parent for file in files)}
         paths: dict[str, str | None] = {}
-        for word in _words(study.model_dump()):
+        patterns = (path for named in study.input_paths() for path in named.paths if isinstance(path, str))
+        for word in (*patterns, *_words(study.model_dump())):
             if found := _UP_TO_PATH.search(word):
                 paths[word[found.end() :]] = paths[shlex.quote(word[found.end() :])[1:-1]] = None
         for folder in folders:
@@ -110,13 +115,15 @@ class Privacy:
 
     @cached_property
     def _names(self) -> set[str]:
-        """The study's own names stay apart, even those that look like paths."""
+        """The study's own names, conditions and regular expressions stay, even those that look like paths."""
         return set(_names(self._snapshot.study.model_dump()))
 
-    def _inputs(self) -> Iterator[InputFile]:
-        for asset in self._snapshot.assets:
-            if asset.endswith("_files"):
-                yield from (file for shard in self._snapshot.shards(asset) for file in shard.inputs)
+
+def scanned_files(snapshot: Snapshot) -> Iterator[InputFile]:
+    """The inputs that the study names."""
+    for asset in snapshot.assets:
+        if asset.endswith("_files"):
+            yield from (file for shard in snapshot.shards(asset) for file in shard.inputs)
 
 
 def _is_local(host: str) -> bool:
@@ -138,7 +145,7 @@ def _entries(value: Any) -> Iterator[tuple[str, Any]]:
 def _words(study: dict[str, Any]) -> Iterator[str]:
     """The words of commands and of their options. A path in one runs to the word's end."""
     for key, value in _entries(study):
-        if key == "run" and isinstance(value, list):
+        if key in ("run", "depends_on") and isinstance(value, list):
             yield from value
         elif key == "settings" and isinstance(value, dict):
             yield from (word for words in value.values() if isinstance(words, list) for word in words)
@@ -147,5 +154,5 @@ def _words(study: dict[str, Any]) -> Iterator[str]:
 def _names(study: dict[str, Any]) -> Iterator[str]:
     for key, value in _entries(study):
         yield key
-        if key in ("name", "tool", "setting") and isinstance(value, str):
+        if key in ("name", "tool", "setting", "where", "match") and isinstance(value, str):
             yield value

@@ -1,0 +1,1 @@
+"""One file that holds a study's results, for a colleague or an archive."""
