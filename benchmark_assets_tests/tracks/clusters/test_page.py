@@ -54,6 +54,6 @@ def test_the_list_names_the_clusters_that_a_finder_missed(card, demo):
 
 def test_a_finders_whole_run_is_priced(card, demo):
     costs = benchmark_assets.open(demo.out).table("compute", track="clusters").dropna(subset="core_hours")
-    visit(card.page, demo.out / "report", "clusters.html", cpu_hour=2)
+    visit(card.page, demo.out / "report", "clusters.html", cpu_hour=2, gpu_hour=0)
     shown = card.page.locator(".costs td:has([data-metric=cost_usd_est]):not(.unknown)")
     assert [float(cell.get_attribute("data-value")) for cell in shown.all()] == list(2 * costs.core_hours) != []
