@@ -43,6 +43,10 @@ def paper(snapshot: Snapshot, selection: Selection) -> Paper:
     )
     has_several_tracks = len({cost["track"] for cost in costs}) > 1
     cells = [_cells(cost, has_several_tracks) for cost in costs]
+    for heading, column in (("GPU-hours", "gpu_hours"), ("Peak memory (GiB)", "peak_rss_bytes")):
+        if all(cost[column] is None for cost in costs):
+            for row in cells:
+                del row[heading]
     methods = [f"Compute was counted as reserved cores or GPUs times wall time, and priced at {prices}."]
     if reported := dict.fromkeys(cost["tool"] for cost in known if cost["source"] == "reported"):
         methods.append(f"Those of {in_words(reported)} were reported in the study, and not measured by the platform.")

@@ -238,7 +238,7 @@ def test_the_latex_compiles_within_the_page_whatever_the_names(exported, tmp_pat
         (Number(9.996, form=SIGNIFICANT), "10.0"),
         (Number(0, form=SIGNIFICANT), "0"),
         (Number(float("inf"), form=SIGNIFICANT), "inf"),
-        (Number(0.01, -0.02, 0.04), "0.010(−0.020 to 0.040)"),
+        (Number(0.01, -0.02, 0.04), "0.010(−0.020, 0.040)"),
         (Number(None, missing="not run"), "not run"),
     ],
 )

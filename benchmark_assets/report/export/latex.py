@@ -8,14 +8,15 @@ from typing import Any, TypeVar
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from benchmark_assets.paper.parts import Cell, Paper, Table
+from benchmark_assets.paper.parts import Cell, Number, Paper, Table
 from benchmark_assets.report.export.numbers import interval_text, value_text
 
 Items = TypeVar("Items", str, list[Any])
+Cells = Mapping[str, Cell]
 
-MAX_COLUMNS = 5
-MAX_ROWS = 18
-NAME_SHARE, COLUMN_SHARE = 0.27, 0.145  # Of the line's width.
+MAX_ROWS = 16
+# Shares of the line's width: a column with intervals, one without, and the most for all of them and for the names.
+WIDE, NARROW, MAX_COLUMNS_SHARE, MAX_NAME_SHARE = 0.175, 0.13, 0.745, 0.45
 # The default font encoding prints these wrongly or not at all, and a bracket can be read as an argument.
 _PLAIN_FONT = {'"': "''", "|": r"\textbar{}", "<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}"}
 # Two hyphens would join into a dash.
@@ -32,9 +33,15 @@ def plain(text: str) -> str:
 
 
 def table_text(table: Table) -> str:
-    name, *headings = table.cells[0]
-    parts = product(_evenly(headings, MAX_COLUMNS), _evenly(list(table.cells), MAX_ROWS))
-    return "\n".join("\n".join(_float(table, rows, [name, *columns], at)) for at, (columns, rows) in enumerate(parts))
+    _, *headings = table.cells[0]
+    shares = {heading: WIDE if _has_intervals(table, heading) else NARROW for heading in headings}
+    fits = sum(shares.values()) <= MAX_COLUMNS_SHARE
+    blocks = [headings] if fits else _evenly(headings, int(MAX_COLUMNS_SHARE / max(shares.values(), default=1)))
+    return "\n".join(
+        line
+        for part, (block, rows) in enumerate(product(blocks, _evenly(list(table.cells), MAX_ROWS)))
+        for line in _float(table, rows, {heading: shares[heading] for heading in block}, is_continued=part > 0)
+    )
 
 
 def preview_text(paper: Paper, is_captioned: bool) -> str:
@@ -50,26 +57,27 @@ def preview_text(paper: Paper, is_captioned: bool) -> str:
     return "\n".join([*lines, r"\end{document}", ""])
 
 
-def _float(table: Table, rows: Sequence[Mapping[str, Cell]], headings: Sequence[str], part: int) -> Iterator[str]:
-    def line(cells: Sequence[Cell]) -> str:
-        name, *others = map(_cell, cells)
-        return " & ".join([rf"\raggedright {name}", *(rf"\centering {text}" for text in others)]) + r" \tabularnewline"
-
-    yield r"\begin{table}[tp]\sloppy"
-    if part:
+def _float(table: Table, rows: Sequence[Cells], shares: Mapping[str, float], *, is_continued: bool) -> Iterator[str]:
+    name = next(iter(table.cells[0]))
+    widths = [min(MAX_NAME_SHARE, 0.995 - sum(shares.values())), *shares.values()]
+    yield r"\begin{table*}[tp]\sloppy"
+    if is_continued:
         yield rf"\addtocounter{{table}}{{-1}}\caption[]{{{plain(table.title)}, continued.}}"
     else:
-        yield rf"\caption[{{{plain(table.title)}}}]{{{plain(table.title)}. {_prose(table.caption)}}}"
+        yield rf"\caption[{{{plain(table.title)}}}]{{{_prose(f'{table.title}. {table.caption}')}}}"
         yield rf"\label{{tab:{table.name}}}"
     yield r"\smallskip\centering\footnotesize"
-    name_share = max(NAME_SHARE, min(0.45, 0.995 - COLUMN_SHARE * (len(headings) - 1)))
-    columns = rf"@{{}}p{{{name_share:.3f}\linewidth}}" + rf"@{{}}p{{{COLUMN_SHARE}\linewidth}}" * (len(headings) - 1)
-    yield rf"\begin{{tabular}}{{{columns}@{{}}}}"
-    for block in [dict(zip(headings, headings, strict=True))], rows, table.footer:
-        if block:
-            yield r"\hline\noalign{\smallskip}"
-            yield from (line([row.get(heading, "") for heading in headings]) for row in block)
-    yield from (r"\hline", r"\end{tabular}", r"\end{table}", "")
+    yield r"\begin{tabular}{@{}" + "".join(rf"p{{{width:.3f}\linewidth}}@{{}}" for width in widths) + "}"
+    for block in filter(None, ([{heading: heading for heading in (name, *shares)}], rows, table.footer)):
+        yield r"\hline\noalign{\smallskip}"
+        for row in block:
+            cells = "".join(rf" & \centering {_cell(row.get(heading, ''))}" for heading in shares)
+            yield rf"\raggedright\hangindent=1em {_cell(row[name])}{cells} \tabularnewline\noalign{{\vskip2pt}}"
+    yield from (r"\hline", r"\end{tabular}", r"\end{table*}", "")
+
+
+def _has_intervals(table: Table, heading: str) -> bool:
+    return any(isinstance(cell := row.get(heading), Number) and interval_text(cell) for row in table.cells)
 
 
 def _cell(cell: Cell) -> str:
@@ -77,7 +85,7 @@ def _cell(cell: Cell) -> str:
         return _breakable(cell)
     value, interval = plain(value_text(cell)), plain(interval_text(cell))
     value = rf"\textbf{{{value}}}" if cell.is_best else value
-    return rf"{value}\par{{\tiny {interval}}}" if interval else value
+    return rf"{value}\par{{\scriptsize {interval}}}" if interval else value
 
 
 def _breakable(text: str) -> str:

@@ -14,7 +14,7 @@ def interval_text(number: Number) -> str:
     if number.value is None or number.low is None or number.high is None:
         return ""
     low, high = (_text(end, number.form) for end in (number.low, number.high))
-    return f"({low}{' to ' if number.low < 0 else '–'}{high})"
+    return f"({low}{', ' if number.low < 0 else '–'}{high})"
 
 
 def _text(value: float, form: str) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from benchmark_assets.errors import listed
 from benchmark_assets.pages.experiment import Experiment, Row
@@ -35,9 +36,16 @@ class Comparison:
 
     @cached_property
     def results(self) -> pa.Table:
-        metrics = [self.metric, *_ALWAYS_READ]
-        table = self.experiment.snapshot.matching("results", None, "metric", metrics)
-        return rows_equal_to(table, {"truth_set": self.truth_set, "dedup_or_raw": self.calls})
+        def wanted(part: pa.Table) -> pa.Table:
+            part = part.filter(pc.is_in(part["metric"], pa.array([self.metric, *_ALWAYS_READ])))
+            return rows_equal_to(part, {"truth_set": self.truth_set, "dedup_or_raw": self.calls})
+
+        return self.experiment.snapshot.filtered("results", None, wanted)
+
+    @property
+    def has_scores(self) -> bool:
+        """Some truth sets lack a metric or a subset, and the filters may leave no tool."""
+        return bool(self.scored_anywhere and rows_equal_to(self.results, {"metric": self.metric}).num_rows)
 
     @cached_property
     def searched(self) -> list[str]:
@@ -71,6 +79,12 @@ class Comparison:
         compared = [row for row in fmax if row["relative"] in (None, *self.relatives)]
         return lineup(self.entries, compared, self.selection.tools)
 
+    @cached_property
+    def scored_anywhere(self) -> list[Entry]:
+        """Those of the lineup that have a score against some relative."""
+        scored = {entry for name in self.relatives for entry in self.scored(self.lineup, name, [self.stratum])}
+        return [entry for entry in self.lineup if entry in scored]
+
     @property
     def how_chosen(self) -> str:
         """Empty when no setting had to be chosen."""
@@ -87,10 +101,11 @@ class Comparison:
     @cached_property
     def words_across_relatives(self) -> Row:
         dropped = [name for name in self.searched if name not in self.relatives]
-        direct = dict.fromkeys(entry.tool for entry in self.lineup if entry.is_direct and self.searched)
+        direct = dict.fromkeys(entry.tool for entry in self.scored_anywhere if entry.is_direct and self.searched)
         return {
             "subject": self.subject(stratum=self.stratum),
             "direct": ", ".join(direct),
+            "unscored": self.unscored(self.scored_anywhere),
             "left_out": ", ".join(filter(None, [self.words["left_out"], *dropped])),
         }
 
@@ -107,6 +122,10 @@ class Comparison:
 
     def scored(self, among: Sequence[Entry], relative: str | None, strata: Sequence[Stratum]) -> list[Entry]:
         return [entry for entry in among if any(self.score(entry, relative, stratum)["n"] for stratum in strata)]
+
+    def unscored(self, scored: Sequence[Entry]) -> str:
+        """The names of the rest of the lineup."""
+        return ", ".join(entry.name for entry in self.lineup if entry not in scored)
 
     def ceiling(self, relative: str | None, stratum: Stratum) -> float | None:
         return self.shared("fmax_ceiling", relative, stratum) if relative and self.metric == "fmax" else None

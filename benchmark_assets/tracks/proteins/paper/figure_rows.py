@@ -9,7 +9,6 @@ from benchmark_assets.paper.costs import price_words, priced_costs
 from benchmark_assets.store.snapshot import rows_equal_to
 from benchmark_assets.tracks.proteins.paper import figures
 from benchmark_assets.tracks.proteins.paper.comparison import Comparison, Stratum
-from benchmark_assets.tracks.proteins.paper.lineup import Entry
 from benchmark_assets.tracks.proteins.reference.axes import AXES, MIN_ANNOTATIONS
 
 
@@ -38,10 +37,6 @@ def _filled(figure: Figure, comparison: Comparison, rows: Sequence[Row], name: s
     return replace(filled, name=f"{comparison.truth_set}_{name}")
 
 
-def _names(entries: Sequence[Entry]) -> str:
-    return ", ".join(entry.name for entry in entries)
-
-
 def _by_relative(comparison: Comparison) -> Figure:
     stratum = comparison.stratum
     rows = [
@@ -49,7 +44,7 @@ def _by_relative(comparison: Comparison) -> Figure:
         | {"ceiling": comparison.ceiling(relative, stratum)}
         | comparison.score(entry, relative, stratum)
         for relative in comparison.relatives
-        for entry in comparison.lineup
+        for entry in comparison.scored_anywhere
     ]
     name, words = f"{comparison.metric}_by_relative", comparison.words_across_relatives
     return _filled(figures.BY_RELATIVE, comparison, rows, name, **words)
@@ -59,7 +54,7 @@ def _by_age(comparison: Comparison) -> Figure:
     rows = [
         {"name": relative, "panel": entry.name, "mya": comparison.mya(relative)}
         | comparison.score(entry, relative, comparison.stratum)
-        for entry in comparison.lineup
+        for entry in comparison.scored_anywhere
         if not entry.is_direct
         for relative in comparison.relatives
     ]
@@ -82,27 +77,27 @@ def _by_bin(comparison: Comparison, relative: str | None, axis: str, strata: Seq
         rows,
         f"{relative or 'direct'}_{comparison.metric}_by_{axis}",
         subject=comparison.subject(relative),
-        unscored=_names([entry for entry in comparison.lineup if entry not in scored]),
+        unscored=comparison.unscored(scored),
         **figures.axis_words(AXES[axis]),
     )
 
 
 def _precision_recall(comparison: Comparison, relative: str | None) -> Figure:
-    stratum, rows, unscored = comparison.stratum, [], []
+    stratum, rows, drawn = comparison.stratum, [], []
     view = {"dedup_or_raw": comparison.calls, "stratum_axis": stratum[0], "stratum_bin": stratum[1]}
     for entry in comparison.lineup:
         fmax, recall, precision = (
             comparison.score(entry, relative, stratum, metric) for metric in ("fmax", "fmax_recall", "fmax_precision")
         )
         if recall["value"] is None:
-            unscored.append(entry)
             continue
+        drawn.append(entry)
         search = {"tool": entry.tool, "setting": entry.setting, "relative": None if entry.is_direct else relative}
         curves = comparison.experiment.snapshot.table("curves", None, **search, truth_set=comparison.truth_set)
         points = rows_equal_to(curves, view).select(["recall", "precision"]).to_pylist()
         peak = {"recall": recall["value"], "precision": precision["value"], "fmax": fmax["value"], "n": fmax["n"]}
         rows += [{"panel": entry.name} | point for point in [*points, peak | {"is_marked": True}]]
-    words = {"subject": comparison.subject(relative, stratum), "unscored": _names(unscored)}
+    words = {"subject": comparison.subject(relative, stratum), "unscored": comparison.unscored(drawn)}
     return _filled(figures.PRECISION_RECALL, comparison, rows, f"{relative or 'direct'}_precision_recall", **words)
 
 
@@ -127,7 +122,7 @@ def _beside_cost(comparison: Comparison, relative: str | None) -> Figure:
         rows if any(row["dollars"] is not None for row in rows) else (),
         f"{relative or 'direct'}_{comparison.metric}_and_cost",
         subject=comparison.subject(relative, stratum),
-        unscored=_names([entry for entry in comparison.lineup if entry not in scored]),
+        unscored=comparison.unscored(scored),
         n_settings=f"{len(rows):,}",
         **price_words(snapshot, comparison.selection),
     )

@@ -19,7 +19,7 @@ _BARS = ("Bars are " + INTERVALS + ".{has_bars}", "These scores have no interval
 _SMALL = f"A hollow mark rests on fewer than {MIN_ANNOTATIONS} annotations.{{has_small}}"
 LEFT_OUT = "Left out by choice: {left_out}."
 _CEILING = "The dashed line is the ceiling: the Fmax of a tool that finds just what is reachable.{has_ceiling}"
-_UNSCORED = "Left out, with no score here: {unscored}."
+UNSCORED = "Left out, with no score here: {unscored}."
 
 
 def axis_words(axis: Axis) -> dict[str, str]:
@@ -167,6 +167,7 @@ BY_RELATIVE = Figure(
         _SMALL,
         SETTINGS,
         DIRECT,
+        UNSCORED,
         LEFT_OUT,
     ],
     _in_places(),
@@ -181,6 +182,7 @@ BY_AGE = Figure(
         _SMALL,
         SETTINGS,
         "Direct tools ({direct}) search no relative, and are left out.",
+        UNSCORED,
         LEFT_OUT,
     ],
     _by_age(),
@@ -194,7 +196,7 @@ BY_BIN = Figure(
         _CEILING,
         _SMALL,
         SETTINGS,
-        _UNSCORED,
+        UNSCORED,
         LEFT_OUT,
     ],
     _in_places(),
@@ -222,7 +224,7 @@ BESIDE_COST = Figure(
         *_BARS,
         _SMALL,
         "Of {n_settings} settings, the unbeaten ones are shown, and for each tool the one that is {settings}.",
-        _UNSCORED,
+        UNSCORED,
         LEFT_OUT,
     ],
     _beside_cost(),

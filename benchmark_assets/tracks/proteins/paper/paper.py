@@ -12,15 +12,16 @@ from benchmark_assets.tracks.proteins.scores.metrics import METRICS
 
 def paper(experiment: Experiment, selection: Selection) -> Paper:
     require_among("--calls", [selection.calls], call_sets(experiment))
-    require_among("--metric", [selection.metric], METRICS)
+    if selection.metric:
+        published = experiment.snapshot.table("results", ["metric"])["metric"].unique().to_pylist()
+        require_among("--metric", [selection.metric], [name for name in METRICS if name in published])
     calls = selection.calls or call_sets(experiment)[0]
     truth_sets = [selection.truth_set] if selection.truth_set else experiment.study.truth_sets
     comparisons = [Comparison(experiment, selection, truth_set, calls) for truth_set in truth_sets]
-    strata = {each: each.named_strata for each in comparisons if each.lineup}
     if selection.stratum != "all":
-        require_among("--stratum", [selection.stratum], dict.fromkeys(s for known in strata.values() for s in known))
-    # Only some truth sets have a subset such as a type of feature.
-    shown = [each for each, known in strata.items() if selection.stratum in ("all", *known)]
+        strata = dict.fromkeys(stratum for each in comparisons for stratum in each.named_strata)
+        require_among("--stratum", [selection.stratum], strata)
+    shown = [each for each in comparisons if each.has_scores]
     if not shown:
         return Paper()
     return Paper(

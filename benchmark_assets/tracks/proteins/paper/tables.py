@@ -23,6 +23,7 @@ _CAPTION = (
     "The ceiling is the Fmax of a tool that finds just what is reachable.{has_ceiling}",
     figures.SETTINGS,
     figures.DIRECT,
+    figures.UNSCORED,
     figures.LEFT_OUT,
 )
 _RANKING_CAPTION = (
@@ -54,7 +55,8 @@ def tables(comparison: Comparison) -> Iterator[Table]:
 
 def _grid(comparison: Comparison, name: str, title: str, places: Mapping[str, Place], words: Row) -> Table:
     """Tools by relatives, or by bins."""
-    lineup, form = comparison.lineup, _FORMS[METRICS[comparison.metric].kind]
+    form = _FORMS[METRICS[comparison.metric].kind]
+    lineup = [entry for entry in comparison.lineup if any(comparison.score(entry, *at)["n"] for at in places.values())]
     # A relative may be called anything, even as one of the table's own columns.
     places = {f"{key} " if key in ("Tool", "tool", "setting") else key: place for key, place in places.items()}
     cells: list[dict[str, Cell]] = [{"Tool": entry.name} for entry in lineup]
@@ -79,7 +81,7 @@ def _grid(comparison: Comparison, name: str, title: str, places: Mapping[str, Pl
         ceilings[heading] = Number(ceiling := comparison.ceiling(*place), missing="")
         facts["has_ceiling"] = facts.get("has_ceiling") or ceiling is not None
     footer = [ceilings, sizes] if facts["has_ceiling"] else [sizes]
-    caption = worded(_CAPTION, comparison.words | facts | words)
+    caption = worded(_CAPTION, comparison.words | facts | words | {"unscored": comparison.unscored(lineup)})
     return Table(f"{comparison.truth_set}_{name}", title, caption, cells, records, footer)
 
 
@@ -123,7 +125,7 @@ def _ranking(comparison: Comparison, relative: str | None) -> Table:
 def _ranking_cells(name: str, row: Row, fmax: Row) -> dict[str, Cell]:
     is_leader = row["rank"] == 1
     gap = Number(row["gap_to_leader"], row["gap_ci_low"], row["gap_ci_high"])
-    verdict = {True: "yes", False: "not shown", None: "untested"}[row["is_distinguishable"]]
+    verdict = {True: "yes", False: "cannot tell", None: "untested"}[row["is_distinguishable"]]
     return {
         "Tool": name,
         "Rank": Number(row["rank"], form=",.0f"),

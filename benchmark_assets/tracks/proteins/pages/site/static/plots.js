@@ -76,9 +76,14 @@ class Comparison {
     return {...PLOTS.figures[name], rows: scored.length ? rows : [], words: {...facts, ...words}};
   }
 
+  get scoredAnywhere() {
+    return this.lineup.filter((entry) => this.relatives.some(({name}) => this.score(entry, name, this.choice.stratum).n));
+  }
+
   get wordsAcrossRelatives() {
-    const direct = this.lineup.filter((entry) => entry.is_direct && this.relative !== null).map(({tool}) => tool);
-    return {subject: choiceTitle(this.choice, {stratum: this.choice.stratum}), direct: direct.join(", ")};
+    const direct = this.scoredAnywhere.filter((entry) => entry.is_direct && this.relative !== null).map(({tool}) => tool);
+    const subject = choiceTitle(this.choice, {stratum: this.choice.stratum});
+    return {subject, direct: direct.join(", "), unscored: this.unscored(this.scoredAnywhere)};
   }
 
   unscored(scored) {
@@ -88,15 +93,15 @@ class Comparison {
 
 function byRelative(comparison) {
   const {stratum} = comparison.choice;
-  const rows = comparison.relatives.flatMap(({name, mya}) => comparison.lineup.map((entry) => ({
+  const rows = comparison.relatives.flatMap(({name, mya}) => comparison.scoredAnywhere.map((entry) => ({
     name: entry.name, panel: name ?? "", mya, ceiling: comparison.ceiling(name, stratum), ...comparison.score(entry, name, stratum),
   })));
   return comparison.filled("by_relative", rows, comparison.wordsAcrossRelatives);
 }
 
 function byAge(comparison) {
-  const {relatives, lineup, choice} = comparison;
-  const rows = lineup.filter((entry) => !entry.is_direct).flatMap((entry) =>
+  const {relatives, scoredAnywhere, choice} = comparison;
+  const rows = scoredAnywhere.filter((entry) => !entry.is_direct).flatMap((entry) =>
     relatives.map(({name, mya}) => ({name, panel: entry.name, mya, ...comparison.score(entry, name, choice.stratum)})));
   if (relatives.filter(({mya}) => mya !== null).length > 1) {
     return comparison.filled("by_divergence", rows, comparison.wordsAcrossRelatives);
