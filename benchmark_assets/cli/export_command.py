@@ -1,6 +1,7 @@
 """The command that writes tables, figures and methods for a paper."""
 
 import math
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,7 @@ def export(
         relatives=relative or (),
         tools=tools_asked(snapshot, tool or ()),
         calls=calls,
-        stratum=stratum,
+        stratum="all" if stratum == "all=all" else stratum,
         metric=metric,
         scope=scope,
         prices={
@@ -58,6 +59,7 @@ def export(
         },
     )
     paper = contents(snapshot, selection)
-    write_site(export_files(paper, is_captioned=captions), to, RECORD)
+    for name in write_site(export_files(paper, is_captioned=captions), to, RECORD):
+        print(f"Warning: {to / name} is of an earlier export. It was edited, so it stays.", file=sys.stderr)
     print(f"Wrote {counted(len(paper.figures), 'figure')}, {counted(len(paper.tables), 'table')} and methods.md.")
     print(f"They are listed in {to.resolve() / 'captions.md'}")

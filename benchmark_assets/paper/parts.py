@@ -60,9 +60,10 @@ class Paper:
     figures: Sequence[Figure] = ()
     tables: Sequence[Table] = ()
     methods: Sequence[str] = ()  # Sentences of plain text. `citations.cite` puts a reference into one.
+    strata: Sequence[str] = ()  # All that the track has, as AXIS=BIN. One that no track has is refused.
 
     def __add__(self, other: "Paper") -> "Paper":
-        return Paper([*self.figures, *other.figures], [*self.tables, *other.tables], [*self.methods, *other.methods])
+        return Paper(**{part: [*own, *getattr(other, part)] for part, own in vars(self).items()})
 
 
 def require_among(option: str, names: Iterable[str | None], known: Collection[str]) -> None:

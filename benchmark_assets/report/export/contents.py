@@ -24,6 +24,7 @@ def contents(snapshot: Snapshot, selection: Selection) -> Paper:
     _require_known(experiment, selection)
     parts = [track.paper(experiment, selection) for track in tracks_of(snapshot.study) if track.paper]
     paper = sum([*parts, costs.paper(snapshot, selection)], Paper(methods=[_opening(snapshot)]))
+    require_among("--stratum", {selection.stratum} - {"all"}, dict.fromkeys(paper.strata))
     figures = [figure for figure in paper.figures if figure.rows]
     tables = [table for table in paper.tables if table.records]
     if not figures and not tables:
@@ -32,7 +33,7 @@ def contents(snapshot: Snapshot, selection: Selection) -> Paper:
     return Paper(
         [replace(figure, rows=public(figure.rows), words=public(figure.words)) for figure in _as_files(figures)],
         [Table(**public(vars(table))) for table in _as_files(tables)],
-        public(paper.methods),
+        public(list(dict.fromkeys(paper.methods))),
     )
 
 
@@ -61,7 +62,6 @@ def _require_known(experiment: Experiment, selection: Selection) -> None:
     if not study.has_domains:
         require_among("--calls", [selection.calls], ())
         require_among("--metric", [selection.metric], ())
-        require_among("--stratum", {selection.stratum} - {"all"}, ())
 
 
 def _scopes(experiment: Experiment) -> list[str]:

@@ -112,7 +112,7 @@ class Comparison:
     @property
     def named_strata(self) -> list[str]:
         """Those that have scores, as `--stratum` takes them."""
-        strata = {stratum for relative in (None, *self.relatives) for stratum in self._strata(relative)}
+        strata = {stratum for relative in (None, *self.relatives) for stratum in self._strata(relative)} - {ALL}
         return ["=".join(stratum) for stratum in sorted(strata, key=lambda stratum: stratum_order(*stratum))]
 
     def bins(self, relative: str | None) -> dict[str, list[Stratum]]:

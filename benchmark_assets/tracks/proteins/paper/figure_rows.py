@@ -34,7 +34,7 @@ def _filled(figure: Figure, comparison: Comparison, rows: Sequence[Row], name: s
         "n": f"{scored[0]['n']:,}" if scored else "",
     }
     filled = figure.of(rows if scored else (), **facts | comparison.words | words)
-    return replace(filled, name=f"{comparison.truth_set}_{name}")
+    return replace(filled, name=name)
 
 
 def _by_relative(comparison: Comparison) -> Figure:

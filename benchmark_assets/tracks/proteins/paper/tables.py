@@ -82,7 +82,7 @@ def _grid(comparison: Comparison, name: str, title: str, places: Mapping[str, Pl
         facts["has_ceiling"] = facts.get("has_ceiling") or ceiling is not None
     footer = [ceilings, sizes] if facts["has_ceiling"] else [sizes]
     caption = worded(_CAPTION, comparison.words | facts | words | {"unscored": comparison.unscored(lineup)})
-    return Table(f"{comparison.truth_set}_{name}", title, caption, cells, records, footer)
+    return Table(name, title, caption, cells, records, footer)
 
 
 def _every_setting(comparison: Comparison) -> Table:
@@ -95,7 +95,7 @@ def _every_setting(comparison: Comparison) -> Table:
         if (row["tool"], row["setting"]) in kept and row["relative"] in (None, *comparison.relatives)
     ]
     return Table(
-        f"{comparison.truth_set}_{comparison.metric}_of_every_setting",
+        f"{comparison.metric}_of_every_setting",
         f"{comparison.words['metric']} of every setting",
         f"{comparison.subject(stratum=comparison.stratum)}. One row for each score, as in results.parquet.",
         (),
@@ -119,7 +119,7 @@ def _ranking(comparison: Comparison, relative: str | None) -> Table:
     size = f" On {records[0]['n_true']:,} true annotations." if records else ""
     caption = f"{comparison.subject(relative, comparison.stratum)}.{size} {_RANKING_CAPTION}"
     caption += worded([f" {figures.LEFT_OUT}"], comparison.words)
-    return Table(f"{comparison.truth_set}_{relative or 'direct'}_ranking", "Ranking by Fmax", caption, cells, records)
+    return Table(f"{relative or 'direct'}_ranking", "Ranking by Fmax", caption, cells, records)
 
 
 def _ranking_cells(name: str, row: Row, fmax: Row) -> dict[str, Cell]:
