@@ -31,6 +31,7 @@ _CONFIG = {
     "legend": _TEXT,
     "text": {"fontSize": FONT_SIZE, "color": INK, "lineHeight": LINE},
 }
+_IS_DECADE = "indexof(format(datum.value, '.0e'), '1e') == 0"
 HOVER = {"tooltip": {"field": "hover"}}
 
 
@@ -109,8 +110,12 @@ def number_axis(field: str, title: str | Spec | None, **scale: object) -> Spec:
     """`scale` is Vega-Lite's, such as `domain=[0, 1]` or `type="log"`."""
     axis = {"title": title, "tickCount": 3, "labelOverlap": "greedy", "labelSeparation": 5, "labelFlush": False}
     if scale.get("type") == "log":
-        # The powers of ten, and no grid line for each step between them.
-        axis |= {"format": "~g", "tickCount": 2}
+        axis |= {
+            "tickCount": 6,
+            "labelExpr": f"{_IS_DECADE} ? format(datum.value, '~g') : ''",
+            "gridOpacity": {"condition": {"test": _IS_DECADE, "value": 1}, "value": 0},
+            "tickSize": {"condition": {"test": _IS_DECADE, "value": 5}, "value": 2},
+        }
     return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
 

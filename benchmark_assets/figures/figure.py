@@ -51,7 +51,11 @@ class Figure:
         if "facet" in spec:
             n_panels = len({row.get("panel") for row in self.rows})
             columns = math.ceil(n_panels / math.ceil(n_panels / spec["columns"]))
-            spec["spec"]["width"] *= min(spec["columns"] / columns, MAX_WIDENING)
+            panel, widening = spec["spec"], min(spec["columns"] / columns, MAX_WIDENING)
+            panel["width"] *= widening
+            # A panel of rows is as high as they need.
+            if isinstance(panel.get("height"), int):
+                panel["height"] *= math.sqrt(widening)
             spec["columns"] = columns
         if not is_captioned:
             del spec["title"]

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemBytecodeCache, FileSystemLoader, PrefixLoader, StrictUndefined
@@ -53,7 +52,6 @@ def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
     _require_distinct_names(snapshots)
     experiments = [Experiment(snapshot) for snapshot in snapshots]
     files = Files(_static(RESOURCES, "static"))
-    files["static/plotly.min.js"] = _plotly()
     files["static/figures.js"] = figure_script()
     parts, sheets = [], {}
     for track in TRACKS:
@@ -108,13 +106,6 @@ def _sheets(part: Part, files: Files) -> dict[str, Sheet]:
 
 def _static(resources: Path, folder: str) -> dict[str, bytes]:
     return {f"{folder}/{path.name}": path.read_bytes() for path in sorted(resources.glob("static/*"))}
-
-
-def _plotly() -> bytes:
-    # Importing the package would take longer than making the site.
-    package = find_spec("plotly")
-    assert package and package.origin
-    return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_bytes()
 
 
 def _templates(parts: Sequence[Part]) -> Environment:

@@ -18,7 +18,9 @@ function filledSpec(figure, isCaptioned) {
   if (spec.facet) {
     const panels = new Set(rows.map(({panel}) => panel)).size;
     const columns = Math.ceil(panels / Math.ceil(panels / spec.columns));
-    spec.spec.width *= Math.min(spec.columns / columns, MAX_WIDENING);
+    const widening = Math.min(spec.columns / columns, MAX_WIDENING);
+    spec.spec.width *= widening;
+    if (typeof spec.spec.height === "number") spec.spec.height *= Math.sqrt(widening);
     spec.columns = columns;
   }
   if (!isCaptioned) delete spec.title;

@@ -18,7 +18,8 @@ DIRECT = "Direct tools ({direct}) search no relative, so their scores hold for e
 _BARS = ("Bars are " + INTERVALS + ".{has_bars}", "These scores have no interval.{has_no_bars}")
 _SMALL = f"A hollow mark rests on fewer than {MIN_ANNOTATIONS} annotations.{{has_small}}"
 LEFT_OUT = "Left out by choice: {left_out}."
-_CEILING = "The dashed line is the ceiling: the Fmax of a tool that finds just what is reachable.{has_ceiling}"
+CEILING = "the Fmax of a search that finds every reachable annotation and nothing else"
+_CEILING = f"The dashed line is the ceiling: {CEILING}.{{has_ceiling}}"
 UNSCORED = "Left out, with no score here: {unscored}."
 
 

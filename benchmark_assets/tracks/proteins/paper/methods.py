@@ -7,7 +7,7 @@ from benchmark_assets.pages.experiment import Experiment, grouped
 from benchmark_assets.paper.citations import cite
 from benchmark_assets.paper.wording import counted, in_words, tool_in_words
 from benchmark_assets.statistics.resampling import MIN_GROUPS
-from benchmark_assets.study.reference import TruthSet
+from benchmark_assets.study.reference import Subset, TruthSet
 from benchmark_assets.tracks.proteins.paper.comparison import Comparison, stratum_title
 from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS
@@ -47,6 +47,11 @@ def methods(comparisons: Sequence[Comparison]) -> Iterator[str]:
         "Calls were matched one to one, best score first, to true annotations of their protein and family; a single "
         "residue was matched by being covered."
     )
+    if first.relatives != [None]:
+        yield (
+            "A domain is reachable if the relative has its family, and a feature if it occurs on a protein of the "
+            "relative that shares a family with the query; recall counts the unreachable too."
+        )
     yield (
         "Fmax is the highest harmonic mean of precision and recall, each averaged over proteins, among 101 quantiles "
         f"of the tool's scores, after CAFA {cite('cafa')}."
@@ -62,6 +67,8 @@ def methods(comparisons: Sequence[Comparison]) -> Iterator[str]:
     )
     if chosen := next(filter(None, (comparison.how_chosen for comparison in comparisons)), None):
         yield f"Of a tool's several settings we show {chosen}; the intervals do not allow for that choice."
+    if study.subsets:
+        yield f"The study's own subsets are {in_words(map(_subset, study.subsets.items()))}."
     if any("identity" in comparison.bins(relative) for comparison in comparisons for relative in first.in_detail):
         yield _identity(experiment)
 
@@ -105,6 +112,12 @@ def _truth(experiment: Experiment, name: str, truth: TruthSet) -> str:
         f"The truth set {name} ({release}; from {in_words(cited)}) has {counted(size, truth.kind[:-1])} on the "
         f"queries{by_clan}, and a match needed an intersection over union (IoU) of {truth.min_iou:g} or more."
     )
+
+
+def _subset(named: tuple[str, Subset]) -> str:
+    name, subset = named
+    conditions = ["on listed proteins" if subset.proteins else None, subset.where and f"where {subset.where}"]
+    return f"{name} (the annotations {', '.join(filter(None, conditions))})"
 
 
 def _identity(experiment: Experiment) -> str:

@@ -20,7 +20,7 @@ _CAPTION = (
     "In brackets are " + figures.INTERVALS + ".{has_intervals}",
     "Bold marks a column's highest score, direct tools aside, and is not a test.{has_best}",
     f"{SMALL_MARK} Fewer than {MIN_ANNOTATIONS} annotations.{{has_small}}",
-    "The ceiling is the Fmax of a tool that finds just what is reachable.{has_ceiling}",
+    f"The ceiling is {figures.CEILING}.{{has_ceiling}}",
     figures.SETTINGS,
     figures.DIRECT,
     figures.UNSCORED,
