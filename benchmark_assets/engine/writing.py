@@ -44,13 +44,17 @@ def write_part(path: Path, rows: pa.Table, is_bulky: bool) -> None:
     rows = pa.table(
         [column.cast(pa.string()) if _has_spare_names(column) else column for column in rows.columns], rows.column_names
     )
-    # Dictionaries of numbers, and statistics, cost more time than they save.
-    texts = [field.name for field in rows.schema if not pa.types.is_primitive(field.type)]
     # Bit-packed positions are as small as compressed ones, and take half the time to write and to read.
     packed = {field.name: "DELTA_BINARY_PACKED" for field in rows.schema if pa.types.is_integer(field.type)}
-    encoding = {"compression": "none", "column_encoding": packed} if is_bulky else {}
+    encoding = {"column_encoding": packed, "use_dictionary": [name for name in rows.column_names if name not in packed]}
     pq.write_table(
-        rows, path, ROW_GROUP_ROWS, use_dictionary=texts, write_statistics=False, store_schema=False, **encoding
+        rows,
+        path,
+        ROW_GROUP_ROWS,
+        compression="zstd",
+        write_statistics=False,
+        store_schema=False,
+        **(encoding if is_bulky else {}),
     )
 
 

@@ -82,13 +82,16 @@ def build(work: Work[SearchParams]) -> None:
         curves, scores = curves_and_scores(scored, params.bootstrap, threads)
     work.write(Curves, curves)
     work.write(Scores, scores, curves=curves)
+    n_found = {(each.setting, each.truth_set): each.search.n_found for each in scored if each.call_set == "projected"}
     for setting, search in enumerate(work):
         if facts := searches.facts.get(setting):
+            names = [rules.name for rules in params.truth_sets]
+            with_call = [sum(part[at].n_hits_with_call.get(setting, 0) for part in parts) for at in range(len(names))]
             counts = {
-                rules.name: sum(part[at].n_hits_with_call.get(setting, 0) for part in parts)
-                for at, rules in enumerate(params.truth_sets)
+                "n_hits_with_call": dict(zip(names, with_call, strict=True)),
+                "n_found": {name: n_found[str(search.labels["setting"]), name] for name in names},
             }
-            search.note(facts.model_copy(update={"n_hits_with_call": counts}))
+            search.note(facts.model_copy(update=counts))
 
 
 def _judge_part(work: Work[SearchParams], searches: ReadSearches, part: int) -> list[PartOutcome]:

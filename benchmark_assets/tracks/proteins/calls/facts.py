@@ -15,13 +15,14 @@ class EntryFacts(Facts, frozen=True):
 
 
 class HitFacts(Facts, frozen=True):
-    """From its files. Results of format 1 lack the last three."""
+    """From its files. Results of format 1 lack the last four."""
 
     lower_is_better: bool
     n_foreign_queries: int
     n_queries_hit: int | None = None
     n_targets_hit: int | None = None
-    n_hits_with_call: dict[str, int] = Field(default_factory=dict)  # By truth set.
+    n_hits_with_call: dict[str, int] = Field(default_factory=dict)  # By truth set, as is the next.
+    n_found: dict[str, int] = Field(default_factory=dict)  # The annotations that projected calls match.
 
     @property
     def direction(self) -> int:

@@ -70,7 +70,7 @@ def _of_shard(shard: Shard, truth_sets: list[str]) -> Iterator[Row]:
             yield row | {"status": "not_run", "reason": entry.not_scored[name]}
         else:
             share = 1 - found.n_hits_with_call[name] / shard.rows if shard.rows else None
-            yield row | {"status": "scored", "share_without_call": share}
+            yield row | {"status": "scored", "share_without_call": share, "n_found": found.n_found[name]}
 
 
 def build(work: Work[CoverageParams]) -> None:

@@ -13,7 +13,7 @@ N_QUANTILES = 100
 # Sums of steps are rounded to this, so that thirds add up to exactly 1.
 DECIMALS = 14
 # Cutoffs whose F cannot reach this share of Fmax are looked at only in the resamples where they might win.
-LIKELY_SHARE = 0.97
+LIKELY_SHARE = 0.95
 _QUANTILES = np.arange(N_QUANTILES + 1)
 
 
@@ -105,21 +105,24 @@ class GroupedCurve:
         # Lowering the cutoff past wrong calls alone never raises F, so only the other cutoffs can be best.
         self._candidates = np.flatnonzero(np.bincount(curve.event_lateness, curve.new_correct))
         is_likely = best_possible_f(curve.recall[::-1][self._candidates]) >= LIKELY_SHARE * curve.fmax
-        self._n_unlikely = len(is_likely) - int(is_likely.sum())
+        self._n_likely = int(is_likely.sum())
 
     def fmax(self, weights: Reals) -> Reals:
-        """Fmax, over the curve's own cutoffs, for each row of weights on the groups."""
-        if not len(self._candidates):
-            return np.zeros(len(weights))
-        # Recall only falls at stricter cutoffs, so that of the last unlikely one bounds F at all the others.
-        first = max(0, self._n_unlikely - 1)
-        best, recall = self._best(self._candidates[first:], weights)
-        if first and len(doubtful := np.flatnonzero(best_possible_f(recall) > best)):
-            best[doubtful] = np.maximum(best[doubtful], self._best(self._candidates[:first], weights[doubtful])[0])
-        return np.asarray(best, float)
+        """Fmax, over the curve's own cutoffs, for each row of weights on the groups.
+
+        Recall only falls at stricter cutoffs, so a row is settled once its recall could no longer beat its best F.
+        """
+        best, rows = np.zeros(len(weights)), np.arange(len(weights))
+        end, n = len(self._candidates), self._n_likely + 1
+        while end > 0 and len(rows):
+            open_weights = weights if len(rows) == len(weights) else weights[rows]
+            f, recall = self._best(self._candidates[max(0, end - n) : end], open_weights)
+            best[rows] = f = np.fmax(best[rows], f)
+            rows, end, n = rows[best_possible_f(recall) > f], end - n, 2 * n
+        return best
 
     def _best(self, latenesses: Integers, weights: Reals) -> tuple[Reals, Reals]:
-        """The highest F at these cutoffs, and the recall at the strictest."""
+        """The highest F at these cutoffs, or NaN with no call, and the recall at the strictest."""
         n, n_groups = len(latenesses), len(self._sizes)
         cell = np.searchsorted(latenesses, self._curve.event_lateness) * n_groups + self._event_group
         sums = np.empty((3 * n + 1, n_groups), weights.dtype)
@@ -128,8 +131,12 @@ class GroupedCurve:
             sums[at * n : (at + 1) * n] = steps[:n].cumsum(0)
         sums[-1] = self._sizes
         totals = sums @ weights.T
-        precisions, with_call, recall = totals[:n], totals[n : 2 * n], share(totals[2 * n : -1], totals[-1])
-        return harmonic_mean(share(precisions, with_call), recall).max(0), recall[0]
+        precisions, with_call, recalls, n_proteins = totals[:n], totals[n : 2 * n], totals[2 * n : -1], totals[-1]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            # F = 2 / (1 / P + 1 / R)
+            inverse = np.divide(with_call, precisions, out=with_call)
+            inverse += np.divide(n_proteins, recalls, out=precisions)
+            return 2 / np.fmin.reduce(inverse), recalls[0] / n_proteins
 
 
 def _quantiles(merit: Reals) -> Reals:

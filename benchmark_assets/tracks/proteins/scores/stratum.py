@@ -151,7 +151,8 @@ class JudgedSearch:
         columns = zip(*(vars(part.calls).values() for part in parts), strict=True)
         calls = Calls(*map(np.concatenate, columns))
         self.iou = np.full(len(truth.protein), np.nan)  # By annotation. Single residues have none.
-        self.iou[calls.annotation[calls.annotation != UNMATCHED]] = np.concatenate([part.ious for part in parts])
+        found = calls.annotation[calls.annotation != UNMATCHED]
+        self.n_found, self.iou[found] = len(found), np.concatenate([part.ious for part in parts])
         self.n_pairs, first = truth.n_pairs, 0
         for part in parts:  # Each part has numbered its own false pairs.
             own = calls.pair[first : (first := first + len(part.calls))]
