@@ -97,7 +97,12 @@ def _study(draw):
     ]
     searches.append({"tool": DIRECT, "format": "calls", "path": "calls.tsv"})
     costs = [
-        {"tool": tool, "setting": setting, "n_relatives": 1, "core_hours": round(10 ** (draw.gauss(1.5, 0.5) - index / 4), 4)}
+        {
+            "tool": tool,
+            "setting": setting,
+            "n_relatives": 1,
+            "core_hours": round(10 ** (draw.gauss(1.5, 0.5) - index / 4), 4),
+        }
         | ({"gpu_hours": 2.5, "hardware": "a node with one GPU"} if "gpu" in tool else {"hardware": "a 64-core node"})
         for index, tool in enumerate(TOOLS)
         for setting in SETTINGS.get(tool, ["default"])

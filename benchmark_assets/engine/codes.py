@@ -1,6 +1,7 @@
 """Rows as single numbers, which sort and compare far faster than their columns do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 Codes = NDArray[np.int64]
+# Few enough to stay in the processor's cache.
+PAIRS_AT_ONCE = 60_000
 
 
 def row_codes(table: pa.Table, columns: Iterable[str]) -> Codes:
@@ -46,3 +49,20 @@ def _codes(column: pa.ChunkedArray) -> NDArray[Any]:
         return np.asarray(values)
     coded = column.dictionary_encode().combine_chunks()
     return np.asarray(coded.indices.fill_null(len(coded.dictionary)) if coded.null_count else coded.indices)
+
+
+def ranges(first: NDArray[Any], counts: NDArray[Any]) -> Iterator[tuple[Codes, Codes]]:
+    """A join by position: each row, once with each of the `counts` numbers from its `first`. A slice at a time."""
+    ends = counts.cumsum(dtype=np.int64)
+    cuts = np.searchsorted(ends, np.arange(PAIRS_AT_ONCE, ends[-1] if len(ends) else 0, PAIRS_AT_ONCE))
+    for start, stop in pairwise([0, *cuts, len(counts)]):
+        own = counts[start:stop]
+        rows = np.repeat(np.arange(start, stop), own)
+        yield rows, np.arange(len(rows)) + np.repeat(first[start:stop] + own - own.cumsum(), own)
+
+
+def starts_run(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each value differs from the one before it."""
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts

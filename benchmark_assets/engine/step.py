@@ -1,7 +1,7 @@
 """How assets are declared: their tables, the shards that they should have, and how to build those."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Generic
 
@@ -46,6 +46,7 @@ class Asset:
     models: Sequence[str] = ()  # The SQL that makes it. The tables named there are its dependencies.
     checks: Sequence[Check] = ()
     storage: Storage = Storage.SMALL
+    lineage: Mapping[str, Sequence[str]] = field(default_factory=dict)  # With no SQL: each column's TABLE.COLUMNs.
 
     @property
     def name(self) -> str:

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 import narwhals.stable.v1 as nw
@@ -16,6 +16,7 @@ from benchmark_assets.errors import CheckError
 
 Int32 = nw.Int32
 SCHEMA_CHECK = "schema"
+_EXTREME_OF_RULE = {"greater_than_or_equal_to": "min", "less_than_or_equal_to": "max"}
 _ARROW_TYPES = {
     "String": pa.string(),
     "Int32": pa.int32(),
@@ -70,11 +71,8 @@ class Table(pandera.DataFrameModel):
         fields = [field for field in cls.arrow_schema() if field.name not in without]
         try:
             conformed = pa.table({field.name: _typed(table[field.name], field.type) for field in fields})
-            plain = [field.name for field in conformed.schema if not pa.types.is_dictionary(field.type)]
-            _validate(cls, conformed.select(plain))
-            for name in (name for name in conformed.column_names if name not in plain):
-                if conformed[name].null_count or cls.columns()[name].checks:
-                    _validate(cls, pa.table({name: pc.unique(conformed[name]).cast(pa.string())}))
+            for name in conformed.column_names:
+                _validate(cls, name, conformed[name])
         except (KeyError, pa.ArrowInvalid, SchemaError, SchemaErrors) as error:
             name = getattr(getattr(error, "schema", None), "name", None)
             raise CheckError(cls.table_name(), SCHEMA_CHECK, f"{name}: {error}" if name else str(error)) from error
@@ -86,12 +84,28 @@ def _typed(column: pa.ChunkedArray, type: pa.DataType) -> pa.ChunkedArray:
     return column if pa.types.is_dictionary(column.type) and column.type.value_type == type else column.cast(type)
 
 
-def _validate(model: type[Table], rows: pa.Table) -> None:
-    # Pandera takes NaN for null, so it must look through floats too.
-    suspects = (field.name for field in rows.schema if rows[field.name].null_count or pa.types.is_floating(field.type))
-    validator = _validator(model, tuple(rows.column_names), frozenset(suspects))
-    if validator.columns:
-        validator.validate(rows.select(list(validator.columns)))
+def _validate(model: type[Table], name: str, values: pa.ChunkedArray) -> None:
+    """Pandera takes a millisecond a rule, and more for long columns, so it only sees the values that can break one."""
+    column = model.columns()[name]
+    if column.checks or (not column.nullable and (values.null_count or pa.types.is_floating(values.type))):
+        _validate_values(model, name, _telling_values(values, column))
+
+
+def _telling_values(values: pa.ChunkedArray, column: pandera.Column) -> frozenset[Any]:
+    """The distinct values. Where every rule is a bound: only the extremes, and null if a value is null or NaN."""
+    rules = {check.name for check in column.checks}
+    if not pa.types.is_primitive(values.type) or rules - _EXTREME_OF_RULE.keys():
+        return frozenset(pc.unique(values).to_pylist())
+    extremes, bounded = pc.min_max(values).as_py() if rules else {}, [_EXTREME_OF_RULE[rule] for rule in rules]
+    has_null = values.null_count or (pa.types.is_floating(values.type) and pc.any(pc.is_nan(values)).as_py())
+    return frozenset([*(extremes[end] for end in bounded if extremes[end] is not None), *([None] if has_null else [])])
+
+
+@lru_cache(maxsize=4096)
+def _validate_values(model: type[Table], name: str, values: frozenset[Any]) -> None:
+    """Remembered, since part after part has the same verdicts and the same lowest position."""
+    rows = pa.table({name: pa.array(list(values), model.arrow_schema().field(name).type)})
+    _validator(model, name).validate(rows)
 
 
 @cache
@@ -112,10 +126,6 @@ def _arrow_schema(model: type[Table]) -> pa.Schema:
 
 
 @cache
-def _validator(model: type[Table], names: tuple[str, ...], may_hold_nulls: frozenset[str]) -> Any:
-    """Pandera pays a millisecond for each rule, so it is spared those that the cast and Arrow's counts have settled."""
-    rules = {name: {"dtype": None} | ({} if name in may_hold_nulls else {"nullable": True}) for name in names}
-    schema = model.to_schema().update_columns(rules)
-    return schema.select_columns(
-        [name for name in names if schema.columns[name].checks or not schema.columns[name].nullable]
-    )
+def _validator(model: type[Table], name: str) -> Any:
+    # The cast has settled the type.
+    return pandera.DataFrameSchema({name: model.columns()[name]}).update_column(name, dtype=None)

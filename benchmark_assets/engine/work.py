@@ -14,7 +14,7 @@ from benchmark_assets.engine.sql import Relation, ancestors, run_model
 from benchmark_assets.engine.step import Asset, Check, Step, Storage
 from benchmark_assets.engine.table import Table
 from benchmark_assets.engine.task import P, Task
-from benchmark_assets.engine.writing import labelled, require_none, require_unique, write_part
+from benchmark_assets.engine.writing import LONG_ROWS, labelled, require_none, require_unique, write_part
 from benchmark_assets.errors import InputError
 from benchmark_assets.store.folder import PUBLIC, Store
 from benchmark_assets.store.parts import fill_their_files
@@ -96,7 +96,12 @@ class Work(Generic[P]):
         for check in asset.checks:
             if check.is_blocking:
                 require_none(asset.name, check, self.sql(check.name, **{asset.name: table} | checked_on))
-        write_part(self.folder / part_name(asset.name, part), table, asset.storage is Storage.BULKY)
+        write_part(
+            self.folder / part_name(asset.name, part),
+            table,
+            asset.storage is Storage.BULKY,
+            len(table) > LONG_ROWS * len(self.tasks),
+        )
         self._count(asset, table, differing)
 
     def public(self, name: str) -> Path:

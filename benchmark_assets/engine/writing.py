@@ -14,6 +14,8 @@ from benchmark_assets.errors import CheckError
 from benchmark_assets.store.records import Labels
 
 ROW_GROUP_ROWS = 250_000
+# Past this many rows for each search, compressing a bulky table costs more time than the space is worth.
+LONG_ROWS = 20_000
 _UNIQUE = Check(SCHEMA_CHECK, "A key identifies one row.")
 
 
@@ -39,7 +41,7 @@ def require_none(table: str, check: Check, offenders: pa.Table) -> None:
         raise CheckError(table, check.name, f"{check.description} {len(offenders):,} rows fail, such as {first}.")
 
 
-def write_part(path: Path, rows: pa.Table, is_bulky: bool) -> None:
+def write_part(path: Path, rows: pa.Table, is_bulky: bool, is_long: bool) -> None:
     # A dictionary is written whole, with the names that no row has.
     rows = pa.table(
         [column.cast(pa.string()) if _has_spare_names(column) else column for column in rows.columns], rows.column_names
@@ -51,7 +53,7 @@ def write_part(path: Path, rows: pa.Table, is_bulky: bool) -> None:
         rows,
         path,
         ROW_GROUP_ROWS,
-        compression="zstd",
+        compression="none" if is_bulky and is_long else "zstd",
         write_statistics=False,
         store_schema=False,
         **(encoding if is_bulky else {}),

@@ -1,6 +1,5 @@
 """The demo's other pages, in a browser."""
 
-
 import pytest
 
 from benchmark_assets.store.snapshot import Snapshot

@@ -32,7 +32,7 @@ def flawless_strata(
     each, ones = np.arange(len(proteins)), np.ones(len(proteins), int)
     whole = {"query": each, "target": each, "qend": queries["length"], "tend": queries["length"], "line": each + 1}
     hits = pa.table({name: whole.get(name, ones) for name in NUMBERED_HITS.names}).cast(NUMBERED_HITS)
-    lengths = pa.table({"query": hits["query"], "length": queries["length"]})
+    lengths = queries["length"].to_numpy()
     judged = call_and_judge(db, hits, NumberedTruth(rules, annotations, annotations, truth), lengths, True).judged
     for name, names in {"dedup_or_raw": CALL_SETS, "protein": proteins, "family": families}.items():
         judged = judged.drop_columns(name).append_column(name, encoded(judged[name], names))

@@ -16,8 +16,9 @@ from benchmark_assets.engine.work import Work
 from benchmark_assets.inputs.tables import SearchFiles
 from benchmark_assets.searches.baselines.tables import BaselineRuns
 from benchmark_assets.statistics.resampling import use_one_thread
+from benchmark_assets.tracks.proteins.calls import projection
 from benchmark_assets.tracks.proteins.calls.hits import ALL_KEPT, ReadSearches
-from benchmark_assets.tracks.proteins.calls.judging import Called, call_and_judge
+from benchmark_assets.tracks.proteins.calls.judging import DEDUP_LINEAGE, JUDGED_LINEAGE, Called, call_and_judge
 from benchmark_assets.tracks.proteins.calls.numbering import NumberedTruth, reference_of
 from benchmark_assets.tracks.proteins.calls.searches import SearchParams, plan
 from benchmark_assets.tracks.proteins.calls.tables import (
@@ -28,7 +29,7 @@ from benchmark_assets.tracks.proteins.calls.tables import (
     ProjectedCalls,
     RawCalls,
 )
-from benchmark_assets.tracks.proteins.reference.tables import Families, Proteins, Sequences, Strata
+from benchmark_assets.tracks.proteins.reference.tables import Annotations, Families, Proteins, Sequences, Strata
 from benchmark_assets.tracks.proteins.scores.scoring import Scored, curves_and_scores
 from benchmark_assets.tracks.proteins.scores.stratum import JudgedPart, JudgedSearch, Scoring, judged_parts
 from benchmark_assets.tracks.proteins.scores.tables import Curves, Scores
@@ -98,7 +99,7 @@ def _judge_part(work: Work[SearchParams], searches: ReadSearches, part: int) -> 
     """Writes the part's tables. Their checks see numbers, as the SQL that made them does."""
     reference, hits = searches.reference, searches.part(part)
     work.write(Hits, searches.named(hits), part, hits=hits, **reference.tables)
-    lengths = reference.tables["query_lengths"]
+    lengths = reference.queries.lengths
     called = [
         call_and_judge(work.db, searches.by_clan(hits, truth.rules.name), truth, lengths, work.params.dedup)
         for truth in reference.truth_sets
@@ -136,9 +137,16 @@ STEP = Step(
     [
         _asset(Hits, [SearchFiles, BaselineRuns, Sequences, Proteins], checks=[WITHIN_SEQUENCES, ALL_KEPT]),
         _asset(RawCalls, [Families], models=["raw_calls"]),
-        _asset(DedupCalls, models=["dedup_calls"], checks=[SUBSET_OF_RAW]),
-        _asset(ProjectedCalls, [Families], models=["projected_calls", "carried_calls"], checks=[WITHIN_QUERIES]),
-        _asset(JudgedCalls, models=["judged_calls"], checks=[MATCHED_ONCE]),
+        _asset(DedupCalls, [RawCalls], lineage=DEDUP_LINEAGE, checks=[SUBSET_OF_RAW]),
+        _asset(
+            ProjectedCalls, [Hits, Annotations, Families, Proteins], lineage=projection.LINEAGE, checks=[WITHIN_QUERIES]
+        ),
+        _asset(
+            JudgedCalls,
+            [RawCalls, DedupCalls, ProjectedCalls, Annotations],
+            lineage=JUDGED_LINEAGE,
+            checks=[MATCHED_ONCE],
+        ),
         _asset(Curves, [JudgedCalls, Strata]),
         _asset(Scores, [JudgedCalls, Strata], checks=[RECALL_BOUND, PEAK_OF_CURVE]),
     ],

@@ -25,9 +25,9 @@ def _steps() -> Sequence["Step"]:
 
 
 def _explainers(snapshot: "Snapshot") -> Iterable["Explainer"]:
-    from benchmark_assets.tracks.proteins.explain import outcomes, rankings, scores
+    from benchmark_assets.tracks.proteins.explain import coverage, outcomes, rankings, scores
 
-    return scores.EXPLAINER, rankings.EXPLAINER, outcomes.EXPLAINER
+    return scores.EXPLAINER, rankings.EXPLAINER, outcomes.EXPLAINER, *coverage.EXPLAINERS
 
 
 def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:

@@ -1,21 +1,20 @@
 import random
 from fractions import Fraction
 
-import duckdb
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark_assets.engine.sql import run_model
+from benchmark_assets.engine import codes
 from benchmark_assets.tracks.proteins.calls import parts, searches
+from benchmark_assets.tracks.proteins.calls.dedup import dedup
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.toy import LENGTH, Toy, tsv
 from benchmark_assets_tests.tracks.proteins import literal
 from benchmark_assets_tests.tracks.proteins.literal import Span
 
 FAMILIES = ["PF00001", "PF00002", "PF00003"]
-DB = duckdb.connect()
 
 
 def interval(draw, reach=70):
@@ -75,6 +74,7 @@ def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, layout, s
         if layout == "in parts":
             patch.setattr(parts, "PART_BYTES", 1000)
             patch.setattr(parts, "MAX_HELD_ROWS", 50)
+            patch.setattr(codes, "PAIRS_AT_ONCE", 7)
         patch.setattr(searches, "MIN_SETTINGS_TO_BATCH", 2 if layout == "in batches" else 9)
         built = build(toy.file, toy.out, "results")
 
@@ -112,16 +112,16 @@ def test_engine_agrees_with_the_literal_method(tmp_path_factory, seed, layout, s
 @settings(max_examples=150)
 @given(
     st.dictionaries(
-        st.tuples(st.integers(1, 40), st.integers(0, 70)).map(lambda call: Span("Q", "F", call[0], sum(call))),
+        st.tuples(st.integers(1, 40), st.integers(0, 70)).map(lambda call: Span(0, call[0] % 2, call[0], sum(call))),
         st.integers(0, 3),
         max_size=40,
     )
 )
 def test_dedup_agrees_with_comparing_all_pairs(scores):
-    schema = pa.schema({"protein": "string", "family": "string", "start": "int32", "end": "int32", "score": "double"})
-    raw = pa.Table.from_pylist([call._asdict() | {"score": score} for call, score in scores.items()], schema)
+    schema = pa.schema({**dict.fromkeys(["setting", *Span._fields], "int32"), "score": "double"})
+    rows = [call._asdict() | {"setting": 0, "score": score} for call, score in scores.items()]
 
-    kept = run_model(DB, "dedup_calls", {"raw_calls": raw.append_column("setting", pa.repeat(0, len(raw)))}).to_pylist()
+    kept = dedup(pa.Table.from_pylist(rows, schema)).to_pylist()
 
     assert {Span(*map(row.get, Span._fields)): row["score"] for row in kept} == literal.dedup(scores)
 
@@ -147,7 +147,7 @@ def test_shuffled_and_chunked_rows_give_the_same_results(tmp_path):
     before = build(toy.file, tmp_path / "before", "results").rows("results")
     hits = toy.random_hits()
     random.Random(1).shuffle(hits)
-    toy.hits(hits[:50])
+    (toy.folder / "hits/fast.mouse.tsv").rename(toy.folder / "hits/fast.mouse.tsv.1").write_text(tsv(hits[:50]))
     toy.write("hits/fast.mouse.tsv.2", tsv(hits[50:]))
 
     assert build(toy.file, tmp_path / "after", "results").rows("results") == before

@@ -3,19 +3,18 @@
 import random
 from itertools import pairwise
 
-import duckdb
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark_assets.engine.sql import run_model
+from benchmark_assets.tracks.proteins.calls.projection import Carrier
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.toy import Toy
 from benchmark_assets_tests.tracks.proteins import literal
 from benchmark_assets_tests.tracks.proteins.literal import Span
 
-DB = duckdb.connect()
 QUERY_LENGTH = 60
 HIT = ("query", "target", "qstart", "qend", "tstart", "tend", "score")
 # Short, so that hits often lie inside a domain, cover several copies, or carry one past an end of the query.
@@ -24,23 +23,19 @@ single_residues = st.integers(1, QUERY_LENGTH).map(lambda at: [at, at])
 
 
 def carried(hits, annotations):
-    rows = [dict(zip(HIT, hit, strict=True)) | {"line": line} for line, hit in enumerate(hits, 1)]
-    tables = {
-        "hits": pa.Table.from_pylist([row | {"setting": 0, "file": 0, "family": "none"} for row in rows]),
-        "target_annotations": pa.Table.from_pylist([span._asdict() | {"target": "T"} for span in annotations]),
-        "query_lengths": pa.table({"query": ["Q"], "length": [QUERY_LENGTH]}),
-    }
-    return {
-        Span(*map(row.get, Span._fields))
-        for row in run_model(DB, "carried_annotations", tables, {"is_direct": False}).to_pylist()
-    }
+    """With query 0, target 0 and families that are numbers."""
+    table = pa.Table.from_pylist([dict(zip(HIT, hit, strict=True)) for hit in hits])
+    calls = Carrier(pa.Table.from_pylist([span._asdict() for span in annotations])).carried(
+        table, np.array([QUERY_LENGTH])
+    )
+    return {Span(0, row["family"], row["start"], row["end"]) for row in calls.to_pylist()}
 
 
-@settings(max_examples=120)
+@settings(max_examples=300)
 @given(
-    st.lists(st.builds(lambda q, t: ("Q", "T", *q, *t, 1), intervals, intervals), min_size=1, max_size=12),
+    st.lists(st.builds(lambda q, t: (0, 0, *q, *t, 1), intervals, intervals), min_size=1, max_size=12),
     st.sets(
-        st.builds(lambda f, at: Span("T", f, *at), st.sampled_from("AB"), intervals | single_residues),
+        st.builds(lambda f, at: Span(0, f, *at), st.integers(0, 1), intervals | single_residues),
         min_size=1,
         max_size=6,
     ),
@@ -61,7 +56,7 @@ def test_carrying_agrees_with_the_literal_rule(hits, annotations):
     ],
 )
 def test_an_annotation_is_carried_whole(on_query, on_target, annotation, expected):
-    calls = carried([("Q", "T", *on_query, *on_target, 1)], [Span("T", "A", *annotation)])
+    calls = carried([(0, 0, *on_query, *on_target, 1)], [Span(0, 0, *annotation)])
     assert [call[2:] for call in calls] == expected
 
 

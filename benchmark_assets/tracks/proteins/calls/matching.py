@@ -1,6 +1,7 @@
 """Matching calls to true annotations, one to one and greedily."""
 
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from benchmark_assets.engine.codes import packed
+from benchmark_assets.engine.codes import encoded, packed, ranges
 from benchmark_assets.statistics.resampling import Integers
+from benchmark_assets.tracks.proteins.calls.tables import VERDICTS
 
 
 def shared_and_spanned(start: Any, end: Any, other_start: Any, other_end: Any) -> tuple[Any, Any]:
@@ -24,9 +26,15 @@ def iou(start: Any, end: Any, other_start: Any, other_end: Any) -> Any:
 
 def is_candidate(start: Any, end: Any, true_start: Any, true_end: Any, min_iou: float) -> Any:
     """Whether a call may be matched to an annotation of its protein and family."""
-    least = Fraction(str(min_iou)).limit_denominator(10**9)
+    least = _exactly(min_iou)
     shared, spanned = shared_and_spanned(start, end, true_start, true_end)
     return (shared * least.denominator >= spanned * least.numerator) | ((true_start == true_end) & (shared > 0))
+
+
+@cache
+def _exactly(decimal: float) -> Fraction:
+    """0.8 is 4/5."""
+    return Fraction(str(decimal)).limit_denominator(10**9)
 
 
 class Matcher:
@@ -41,6 +49,7 @@ class Matcher:
         self._first, self._n_copies = np.append(first, 0), np.append(n_copies, 0)
         self._copies_beside = np.repeat(n_copies, n_copies)
         self._min_iou = min_iou
+        self._edges, self._annotated_before = _annotated_residues(annotations)
 
     def matches(self, calls: pa.Table, contest: Integers) -> pa.Table:
         """`true_start` and `true_end` for each call, null if it has no match. Only calls of one contest compete."""
@@ -59,15 +68,25 @@ class Matcher:
         ends = {"true_start": self._start, "true_end": self._end}
         return pa.table({name: pa.array(values[matched], mask=matched < 0) for name, values in ends.items()})
 
+    def verdicts(self, calls: pa.Table, matches: pa.Table) -> pa.Array:
+        """A call with no match is wrong if half of it lies on annotated residues, and otherwise unjudged."""
+        before, last = _edges(calls)
+        annotated = np.interp(last, self._edges, self._annotated_before) - np.interp(
+            before, self._edges, self._annotated_before
+        )
+        unmatched = np.where(2 * annotated >= last - before, VERDICTS.index("wrong"), VERDICTS.index("unjudged"))
+        return encoded(np.where(matches["true_start"].is_valid(), VERDICTS.index("correct"), unmatched), VERDICTS)
+
     def _candidates(self, calls: pa.Table, start: Integers, end: Integers) -> tuple[Integers, Integers]:
         pair = pc.index_in(_pairs(calls), self._pairs).fill_null(-1).to_numpy()
-        n_copies = self._n_copies[pair]
-        call = np.repeat(np.arange(len(calls)), n_copies)
-        annotation = np.arange(len(call)) + np.repeat(self._first[pair] + n_copies - n_copies.cumsum(), n_copies)
-        meet = np.flatnonzero((start[call] <= self._end[annotation]) & (end[call] >= self._start[annotation]))
-        call, annotation = call[meet], annotation[meet]
-        fits = is_candidate(start[call], end[call], self._start[annotation], self._end[annotation], self._min_iou)
-        return call[fits], annotation[fits]
+        found = []
+        for call, annotation in ranges(self._first[pair], self._n_copies[pair]):
+            meet = np.flatnonzero((start[call] <= self._end[annotation]) & (end[call] >= self._start[annotation]))
+            call, annotation = call[meet], annotation[meet]
+            fits = is_candidate(start[call], end[call], self._start[annotation], self._end[annotation], self._min_iou)
+            found.append((call[fits], annotation[fits]))
+        calls_found, annotations_found = map(np.concatenate, zip(*found, strict=True))
+        return calls_found, annotations_found
 
     def _contenders(self, rival: Integers, annotation: Integers, merit: NDArray[np.float64]) -> Integers:
         """The pairs that could be taken: an annotation's n - 1 other copies can take at most n - 1 of its best calls."""
@@ -77,6 +96,20 @@ class Matcher:
         last = np.searchsorted(rival[order], rival[order], "right") - 1
         worst = np.minimum(first + self._copies_beside[annotation[order]] - 1, last)
         return order[merit[order] >= merit[order[worst]]]
+
+
+def _edges(rows: pa.Table) -> tuple[Integers, Integers]:
+    """The residue before each interval, and its last, on a line along which all proteins follow each other."""
+    origin = rows["protein"].to_numpy().astype(np.int64) << 31
+    return origin + rows["start"].to_numpy() - 1, origin + rows["end"].to_numpy()
+
+
+def _annotated_residues(annotations: pa.Table) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Where on that line annotations begin or end, and the annotated residues up to each such place."""
+    before, last = map(np.sort, _edges(annotations))
+    edges = np.unique([before, last])
+    is_annotated = np.searchsorted(before, edges[:-1], "right") > np.searchsorted(last, edges[:-1], "right")
+    return edges.astype(float), np.append(0.0, (np.diff(edges) * is_annotated).cumsum())
 
 
 def _pairs(rows: pa.Table) -> Integers:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from benchmark_assets.engine.work import Work
 from benchmark_assets.searches.protein_index import INDEX_COLUMNS, ProteinIndex
 from benchmark_assets.tracks.proteins.calls.matching import Matcher
+from benchmark_assets.tracks.proteins.calls.projection import Carrier
 from benchmark_assets.tracks.proteins.calls.searches import SearchParams, TruthRules
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Families, Proteins, Sequences, Strata
 from benchmark_assets.tracks.proteins.scores.stratum import Truth
@@ -28,12 +29,10 @@ class NumberedTruth:
     """One truth set, on the queries and, unless the tool is direct, on a relative."""
 
     def __init__(self, rules: TruthRules, on_queries: pa.Table, on_targets: pa.Table | None, strata: Truth) -> None:
-        self.rules, self.strata, self.is_direct = rules, strata, on_targets is None
+        self.rules, self.strata = rules, strata
+        self.carrier = None if on_targets is None else Carrier(on_targets)
         on_targets = on_queries.slice(0, 0) if on_targets is None else on_targets
-        self.tables = {
-            "query_annotations": on_queries,
-            "target_annotations": on_targets.rename_columns({"protein": "target"}),
-        }
+        self.on_targets = on_targets.rename_columns({"protein": "target"})
         self.matcher = Matcher(on_queries, rules.min_iou)
 
 
