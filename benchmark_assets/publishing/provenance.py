@@ -27,7 +27,7 @@ from benchmark_assets.publishing.tables import Catalog, Provenance, Report
 from benchmark_assets.store.atomic import share
 from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import PROVENANCE, Store
-from benchmark_assets.store.records import FORMAT_VERSION, Manifest
+from benchmark_assets.store.records import FORMAT_VERSION, Manifest, Shard, describe
 from benchmark_assets.store.snapshot import Snapshot
 
 PACKAGES = ("benchmark-assets", "dagster", "duckdb", "numpy", "pandera", "pyarrow", "pyhmmer", "pyopal", "scipy")
@@ -75,7 +75,7 @@ def build(work: Work[ProvenanceParams]) -> pa.Table:
         "inputs": _inputs(snapshot),
         "outputs": outputs,
         "assets": [_asset(snapshot.manifest(name), params.libraries[name]) for name in snapshot.assets],
-        "refused": list(dict.fromkeys(shard.reason for shard in shards if shard.status == "refused")),
+        "refused": list(dict.fromkeys(_refusal(shard, work.store) for shard in shards if shard.status == "refused")),
         "warnings": [vars(finding) for shard in shards for finding in shard.findings],
     }
     work.public(PROVENANCE).write_bytes(as_json(provenance))
@@ -93,6 +93,12 @@ def write_table(snapshot: Snapshot, asset: str, file: Path) -> None:
 
 def as_json(provenance: dict[str, Any]) -> bytes:
     return f"{json.dumps(provenance, indent=2, ensure_ascii=False)}\n".encode()
+
+
+def _refusal(shard: Shard, store: Store) -> str | None:
+    """The name of a kept output does not say whose it is."""
+    is_kept = shard.reason and shard.reason.startswith(f"{store.baselines.name}/")
+    return f"{describe(shard.labels)}: {shard.reason}" if is_kept else shard.reason
 
 
 def _inputs(snapshot: Snapshot) -> list[dict[str, Any]]:

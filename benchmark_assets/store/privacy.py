@@ -26,6 +26,7 @@ _OUTWARD = r"/+[^\s/]|~[\w.-]*/|(?:[\w.-]+/)*\.\./|(?:[\w.-]+@)?[\w.+-]+:/"
 # Such a path begins a word, or follows a separator or a flag, as in -t/tmp.
 _UP_TO_PATH = re.compile(rf"""(?:^|(?<=[\s'"`=:,;(\[<>|@]))(?:-+[A-Za-z][\w-]*)?(?={_OUTWARD})""")
 _REST_OF_PATH = re.compile(r"""(?:[^\s'"`]*[^\s'"`.,:;)])?""")
+_REST_IN_QUOTES = {quote: re.compile(f"[^{quote}\n]*(?={quote})") for quote in "'\""}
 _WITHIN_NAME = re.compile(r"[\w/-]|\.\w")
 
 
@@ -83,7 +84,8 @@ class Privacy:
                     break
                 if path.endswith("/") or not _WITHIN_NAME.match(text, end):
                     return shown, end
-        rest = _REST_OF_PATH.match(text, end)
+        rest = _REST_IN_QUOTES.get(text[start - 1 : start], _REST_OF_PATH).match(text, end)
+        rest = rest or _REST_OF_PATH.match(text, end)
         end = max(rest.end() if rest else end, start + 1)
         return public_name(text[start:end]) if is_address(text[start:end]) else WITHHELD, end
 

@@ -72,6 +72,7 @@ def shared_study(tmp_path_factory):
         *mentions(out / ".benchmark-assets/current", SECRET)
     }
     command("report", out, "--to", base / "site")
+    command("export", out, "--to", base / "export")
     shutil.copytree(out / "report", base / "own_site")
     command("bundle", out, "--to", base / "bare.zip")
     said = command("bundle", out, "--to", base / "full.zip", "--with-inputs")
@@ -86,9 +87,9 @@ def shared_study(tmp_path_factory):
 
 def test_nothing_that_is_shared_names_a_private_folder_user_or_host(shared_study, tmp_path):
     base = shared_study.base
-    assert sorted(path.name for path in base.iterdir()) == ["bare.zip", "full.zip", "own_site", "site"]
+    assert sorted(path.name for path in base.iterdir()) == ["bare.zip", "export", "full.zip", "own_site", "site"]
     bundles = [unpacked(base / name, tmp_path / name) for name in ("bare.zip", "full.zip")]
-    for folder in (base / "site", base / "own_site", *bundles):
+    for folder in (base / "site", base / "export", base / "own_site", *bundles):
         named = mentions(folder, SECRET, str(base), sys.prefix, "127.0.0.1")
         assert named == (["inputs/elsewhere/4/trace.txt"] if folder.name == "full.zip" else [])
     assert "copied unchanged" in shared_study.said

@@ -51,6 +51,7 @@ def test_an_input_keeps_only_what_is_public(name, shown):
         (OPTION, "-t[withheld]"),
         (shlex.join(["diamond", OPTION, "-p", "1"]), "diamond '-t[withheld]' -p 1"),
         ("--tmp=~/ann --db ../ann/db -x./../ann", "--tmp=[withheld] --db [withheld] -x[withheld]"),
+        ('File "/home/ann b/x.py", line 2', 'File "[withheld]", line 2'),
         ("search (/scratch/ann/a.fa)", "search ([withheld])"),
         ("ann@node1:/data s3://anns/a file:///home/ann", "[withheld] [withheld] [withheld]"),
         ("from https://example.org/a?key=1: refused", "from https://example.org/a: refused"),

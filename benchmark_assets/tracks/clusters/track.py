@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from benchmark_assets.explain.explanation import Section
     from benchmark_assets.explain.question import Explainer
     from benchmark_assets.explain.versus import Comparer
+    from benchmark_assets.pages.experiment import Experiment
     from benchmark_assets.pages.page import Pages
+    from benchmark_assets.paper.parts import Paper, Selection
     from benchmark_assets.store.snapshot import Snapshot
 
 
@@ -39,6 +41,12 @@ def _pages() -> "Pages":
     return PAGES
 
 
+def _paper(experiment: "Experiment", selection: "Selection") -> "Paper":
+    from benchmark_assets.tracks.clusters.pages.paper import paper
+
+    return paper(experiment, selection)
+
+
 def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
     from benchmark_assets.tracks.clusters.versus import comparers
 
@@ -57,6 +65,7 @@ TRACK = Track(
     _explainers,
     _leaderboards,
     _pages,
+    paper=_paper,
     comparers=_comparers,
     workload=_workload,
 )

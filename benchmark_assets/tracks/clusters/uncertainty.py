@@ -14,6 +14,7 @@ from benchmark_assets.tracks.clusters.intervals import Integers
 from benchmark_assets.tracks.clusters.matching import Matcher, contig_of
 
 Reals = NDArray[np.float64]
+WILSON = "Wilson interval"  # How the note of one begins.
 DRAWS_AT_ONCE = 1 << 22
 
 
@@ -152,7 +153,7 @@ def _with_few_contigs(share: Share, is_count: bool) -> Uncertainty:
         return Uncertainty(note="no interval: there is nothing to count")
     if not is_count:
         return Uncertainty(note=f"no interval: {too_few_contigs(share)}")
-    note = f"Wilson interval, which takes those on one contig as independent: {too_few_contigs(share)}"
+    note = f"{WILSON}, which takes all that it counts as independent: {too_few_contigs(share)}"
     return Uncertainty(*wilson(int(share.part.sum()), len(share.part)), note)
 
 

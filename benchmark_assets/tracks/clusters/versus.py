@@ -29,8 +29,8 @@ class FinderComparison(Comparison):
     def sentence(self) -> str:
         paired, (a, b) = self.paired, self.names
         return (
-            f"{super().sentence.removesuffix('.')}: {paired.n_only_a:,} were recovered only by {a} and "
-            f"{paired.n_only_b:,} only by {b} ({paired.test}, {p_text(paired.p_value)})."
+            f"{super().sentence.removesuffix('.')}: {a} alone recovered {paired.n_only_a:,} of them, and "
+            f"{b} alone {paired.n_only_b:,} ({paired.test}, {p_text(paired.p_value)})."
         )
 
     def to_dict(self) -> Row:

@@ -59,6 +59,8 @@ def test_it_can_be_shared(out, tmp_path, page):  # noqa: F811
     for name in pages_of(tmp_path / "site"):
         visit(page, tmp_path / "site", name)
         assert not page.locator("[role=alert]").count()
+    command("export", out, "--to", tmp_path / "export")
+    assert "0.875" in (tmp_path / "export/tables/cluster_headlines_both.md").read_text()
     command("bundle", out, "--to", tmp_path / "bundle.zip")
     bundle = unpacked(tmp_path / "bundle.zip", tmp_path / "bundle")
     assert "could not be seen" in command("verify", bundle)

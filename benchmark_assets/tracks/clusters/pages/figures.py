@@ -8,7 +8,7 @@ from benchmark_assets.figures.figure import Figure, Row
 from benchmark_assets.tracks.clusters.pages.scopes import Finder, Scope
 from benchmark_assets.tracks.clusters.result import HEADLINES
 
-_SIZE = "On {n} known clusters in scope."
+_SIZE = "Known clusters in scope: {n}."
 _CAVEATS = "{caveats}"
 
 HEADLINE_FRACTIONS = Figure(

@@ -15,7 +15,9 @@ from benchmark_assets.tracks.clusters.paired import PairedRecall, holm
 from benchmark_assets.tracks.clusters.planning import clusters_of
 from benchmark_assets.tracks.clusters.reading_steps import TruthFacts
 from benchmark_assets.tracks.clusters.result import METRICS, is_count, recall_caveat, scope_caveat
+from benchmark_assets.tracks.clusters.uncertainty import WILSON
 
+RESAMPLED = "resampled"
 MAX_SWEEP_POINTS = 200
 SWEEP = ("min_p_bgc", "recall", "n_predictions")
 
@@ -114,14 +116,19 @@ class Scope:
         return [f"{note[0].upper()}{note[1:]}." for note in notes if note and self.scored]
 
     @property
-    def intervals(self) -> str:
-        """What the intervals of the headline figures are, to follow "are". Empty in results of format 1."""
+    def interval_kinds(self) -> set[str]:
+        """Those of the headline figures. Results of format 1 have none."""
         shown = [finder.shown(metric) for finder in self.scored for metric in METRICS]
-        kinds = {"Wilson" in (each["note"] or "") for each in shown if each["low"] is not None}
+        return {WILSON if WILSON in (each["note"] or "") else RESAMPLED for each in shown if each["low"] is not None}
+
+    @property
+    def intervals(self) -> str:
+        """What they are, in words that follow "are"."""
+        kinds = self.interval_kinds
         wilson = "Wilson intervals, which take the clusters or predictions on one contig as independent"
         if len(kinds) == 2:
             return f"95% intervals from resampled contigs or, where fewer than {MIN_GROUPS} contigs count, {wilson}"
-        if True in kinds:
+        if WILSON in kinds:
             return f"95% {wilson}. With fewer than {MIN_GROUPS} contigs, the other figures have none"
         return "95% intervals from resampled contigs" if kinds else ""
 

@@ -36,9 +36,9 @@ function knownRow({place, outcomes}) {
     : h("td.muted", {}, "not in its scope"));
   return h("tr", {},
     h("th", {scope: "row"}, place.cluster_id),
+    [...outcomes.values()].map(cell),
     h("td", {}, place.cluster_class ?? ""),
-    h("td", {}, `${place.contig}: ${whole(place.start)}–${whole(place.end)}`),
-    [...outcomes.values()].map(cell));
+    h("td", {}, `${place.contig}: ${whole(place.start)}–${whole(place.end)}`));
 }
 
 function drawKnown(section, scope, filters, filter, limit) {
@@ -51,7 +51,7 @@ function drawKnown(section, scope, filters, filter, limit) {
   const save = section.querySelector(".action");
   save.hidden = !chosen.length;
   save.onclick = () => saveRecords(`${scope.experiment}-${scope.name}-known-clusters`, chosen.map(record));
-  const titles = ["Cluster", "Class", "Place", ...scope.known.codes.map(([tool]) => tool)];
+  const titles = ["Cluster", ...scope.known.codes.map(([tool]) => tool), "Class", "Place"];
   const more = h("button.link", {onclick: () => ask({clusters_listed: limit * 10}, {isAmendment: true})}, "List more");
   section.querySelector(".listing").replaceChildren(
     h("p.caption", {role: "status"},
