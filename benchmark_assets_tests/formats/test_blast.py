@@ -102,10 +102,11 @@ def test_names_may_hold_bars(read, separator, n_bars):
         (FORMAT_7 + CLOSING, {"columns": STANDARD}, "line 3: the header has 'subject acc.' where 'qseqid' is expected"),
         (FORMAT_7 + FORMAT_7.replace("evalue", "gaps"), {}, "line 8: its `# Fields:` change"),
         ("# Fields: query id, subject id, bit score\nQ1\tT1\t5\n", {}, "no coordinates is scored on its pairs"),
+        ("query\ttarget\tevalue\tbits\nQ1\tT1\t1\t5\n", {}, "no coordinates is scored on its pairs"),
         ("Search has CONVERGED!\n" + BLAST, {}, "line 1: .*rounds, which cannot be told apart"),
         (BLAST + "Search has CONVERGED!\n" + BLAST, {}, "line 2: .*rounds, which cannot be told apart"),
     ],
-    ids=["no bits", "other columns", "joined", "pairs", "sorted rounds", "shuffled rounds"],
+    ids=["no bits", "other columns", "joined", "pairs", "MMseqs2 pairs", "sorted rounds", "shuffled rounds"],
 )
 def test_refusals(read, text, layout, message):
     with pytest.raises(InputError, match=message):

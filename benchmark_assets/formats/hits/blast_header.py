@@ -81,7 +81,9 @@ class ColumnFinder:
         header = self.header
         if not header:
             return self.listed or STANDARD_COLUMNS
-        if not self.listed and (header.is_tools_own or {*map(meaning, header.names)} >= {*_LOCATING}):
+        # Twelve names that are only partly known are more likely somebody's words for the standard columns.
+        needed = _LOCATING if len(header.names) == len(STANDARD_COLUMNS) else _LOCATING[:2]
+        if not self.listed and (header.is_tools_own or {*map(meaning, header.names)}.issuperset(needed)):
             return header.names
         names = self.listed or STANDARD_COLUMNS
         # A study may take a search in the other direction, by naming the query's columns as the target's.
