@@ -36,7 +36,7 @@ class ProteinIndex:
     ) -> None:
         self.accessions = proteins["protein"].combine_chunks()
         # Indexed by UNKNOWN, these give their last entry: a protein that nothing fits.
-        self.lengths = np.append(_column(proteins, "length", MAX_POSITION), 0)
+        self.lengths = np.append(_column(proteins, "length", MAX_POSITION), np.int64(0))
         self.has_stop = np.append(_column(proteins, "has_stop", False), False)
         positions = _column(proteins, "position", UNKNOWN)
         self.fasta_ranks = None if (positions == UNKNOWN).any() else np.argsort(np.argsort(positions))
