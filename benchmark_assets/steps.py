@@ -11,7 +11,7 @@ STEPS = [
     *sources.STEPS,
     baselines.step([track.search_space() for track in TRACKS if track.search_space]),
     *(step for track in TRACKS for step in track.steps()),
-    *costs.steps([track.workload() for track in TRACKS if track.workload]),
+    *costs.steps([workload for track in TRACKS for workload in track.workloads()]),
     catalog.STEP,
     *report.STEPS,
     provenance.STEP,

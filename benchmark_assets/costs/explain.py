@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-import duckdb
-import pyarrow as pa
-
-from benchmark_assets.engine.sql import OFFLINE, run_model
+from benchmark_assets.costs.stored import completed, recomputed_costs, stored_executions
 from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.explanation import Explanation, Row, Section, lineage
 from benchmark_assets.explain.question import Explainer, Question
@@ -13,8 +10,6 @@ from benchmark_assets.store.snapshot import Snapshot, rows_equal_to
 from benchmark_assets.text_table import shown
 
 _KEY = ("track", "tool", "setting", "stage")
-# What format 1, in which only the protein track had costs, leaves unsaid.
-_FORMAT_1 = {"track": "proteins", "is_on_decoy": False}
 _EXECUTION = ("name", "relative", "cpus", "gpus", "realtime_s", "peak_rss_bytes", "file", "line")
 _MEASURED = {
     "n_tasks": "the executions that count",
@@ -33,7 +28,7 @@ def explainer(snapshot: Snapshot) -> Explainer:
 
 
 def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
-    costs = _completed(snapshot.published_table("compute")).to_pylist()
+    costs = completed(snapshot.published_table("compute")).to_pylist()
     # Of a tool in several tracks, the first is meant unless another is named.
     track = question.track or next((row["track"] for row in costs if row["tool"] == question.tool), None)
     searches = any((row["tool"], row["stage"]) == (question.tool, "search") for row in costs)
@@ -41,10 +36,9 @@ def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
     wanted = {"tool": question.tool, "track": track, "stage": stage, "setting": question.setting}
     published = choose(costs, wanted)
     key = {name: published[name] for name in _KEY}
-    bases = rows_equal_to(_completed(snapshot.table("cost_bases")), key)
-    executions = rows_equal_to(_completed(_executions(snapshot)), key)
-    with duckdb.connect(config=dict(OFFLINE)) as db:
-        (cost,) = run_model(db, "compute", {"executions": executions, "cost_bases": bases}).to_pylist()
+    bases = rows_equal_to(completed(snapshot.table("cost_bases")), key)
+    executions = rows_equal_to(stored_executions(snapshot), key)
+    (cost,) = rows_equal_to(recomputed_costs(snapshot), key).to_pylist()
     rows = [row for row in executions.to_pylist() if not row["is_on_decoy"]]
     counted, wasted = ([row for row in rows if row["is_counted"] is side] for side in (True, False))
     sections = [
@@ -60,21 +54,6 @@ def explain_cost(snapshot: Snapshot, question: Question) -> Explanation:
         published["note"],
         **lineage(snapshot, snapshot.shards("compute")),
     )
-
-
-def _completed(table: pa.Table) -> pa.Table:
-    for name, value in _FORMAT_1.items():
-        if name not in table.column_names:
-            table = table.append_column(name, pa.repeat(value, len(table)))
-    return table
-
-
-def _executions(snapshot: Snapshot) -> pa.Table:
-    if "executions" in snapshot.assets:
-        return snapshot.table("executions")
-    from benchmark_assets.costs.tables import Executions
-
-    return Executions.from_rows([])
 
 
 def _listing(executions: Sequence[Row], *columns: str) -> list[Row]:

@@ -57,9 +57,9 @@ def step(workloads: Sequence[Workload]) -> Step[CostParams]:
 def plan(workloads: Sequence[Workload], planner: Planner) -> Iterator[Task[CostParams]]:
     study = planner.study
     tools, decoys = tools_by_track(workloads, study), study.decoys
-    searched = {workload.track: workload.measure(planner) for workload in workloads if workload.track in tools}
+    searched = [(workload.track, workload.measure(planner)) for workload in workloads if workload.track in tools]
     bases: dict[Key, Basis] = defaultdict(Basis)
-    for track, found in searched.items():
+    for track, found in searched:
         for search in (search for search in found.searches if search.relative not in decoys):
             basis = bases[Key(track, search.tool, search.setting, "search")]
             basis.n_scored_relatives = (basis.n_scored_relatives or 0) + bool(search.relative)
@@ -77,7 +77,7 @@ def plan(workloads: Sequence[Workload], planner: Planner) -> Iterator[Task[CostP
     refused = [shard.labels["file"] for shard in planner.all_shards(Tasks) if shard.status == "refused"]
     params = CostParams(
         bases=list(bases.items()),
-        queries_by_track={track: found.n_queries for track, found in searched.items()},
+        queries_by_track={track: found.n_queries for track, found in searched},
         prices=study.compute.prices,
         refused_traces=listed(refused) or None,
     )

@@ -25,6 +25,8 @@ class Searched:
 
 @dataclass(frozen=True)
 class Workload:
+    """A track may have several, one for each table that holds some of its searches."""
+
     track: str
     tools: Callable[[Study], Collection[str]]  # Empty in a study without the track.
     reads: Sequence[type[Table]]

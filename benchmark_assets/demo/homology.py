@@ -28,7 +28,7 @@ homology:
 def write_homology_track(folder: Path, seed: int) -> str:
     """Writes the domains under `scop` in the study's folder, and returns the study's section for them."""
     random = Random(seed)
-    records = []
+    records: list[str] = []
     for letter, fold in product(CLASSES, range(1, FOLDS_PER_CLASS + 1)):
         residues = random.choices(RESIDUES, FREQUENCIES, k=random.randint(60, 110))
         ancestor = Segment(None, tuple(Site(residue, random.choice((0.15, 0.6, 1.2, 2.0))) for residue in residues))

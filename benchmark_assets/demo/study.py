@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from benchmark_assets.demo.clusters import write_cluster_track
 from benchmark_assets.demo.domains import write_domain_track
+from benchmark_assets.demo.homology import write_homology_track
 from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.store.atomic import write_atomically
 from benchmark_assets.store.checksums import sha256_of
@@ -26,7 +27,8 @@ def write_demo(folder: Path) -> Path:
         draft = Path(name)
         write_domain_track(draft, SEED)
         (draft / TOOL).write_bytes((files("benchmark_assets.demo") / TOOL).read_bytes())
-        study = (files("benchmark_assets.demo") / STUDY).read_text("utf-8") + write_cluster_track(draft, SEED)
+        study = (files("benchmark_assets.demo") / STUDY).read_text("utf-8")
+        study += write_homology_track(draft, SEED) + write_cluster_track(draft, SEED)
         (draft / STUDY).write_text(study, "utf-8")
         try:
             _install(draft, folder)

@@ -1,6 +1,6 @@
-# An example study. EVERYTHING IN IT IS SIMULATED: the proteins, their annotations, their pLDDT, the gene clusters and
-# the Nextflow trace. The protein searches are real, but their scores say nothing about these tools on real proteins.
-# Paths are relative to this file.
+# An example study. EVERYTHING IN IT IS SIMULATED: the proteins, their annotations, their pLDDT, the SCOP-like domains,
+# the gene clusters and the costs of what was not run here. The protein searches are real, but their scores say nothing
+# about these tools on real proteins. Paths are relative to this file.
 name: simulated_demo
 
 queries: proteomes/queries.fasta

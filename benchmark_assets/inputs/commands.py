@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from benchmark_assets.study.search import Search
-from benchmark_assets.study.section import Paths
 
 # Their roles: a program outside the study, a file that a word names, and one that `depends_on` lists.
 PROGRAM, ARGUMENT, DEPENDENCY = "program", "argument", "dependency"
@@ -16,7 +15,7 @@ PROGRAM, ARGUMENT, DEPENDENCY = "program", "argument", "dependency"
 _STREAMS = ("/dev/", "/proc/")
 
 
-def command_files(search: Search, folder: Path) -> dict[str, Paths]:
+def command_files(search: Search, folder: Path) -> dict[str, list[str]]:
     """Paths and patterns, by role. Other searches than commands have none."""
     if not isinstance(search.run, list):
         return {}

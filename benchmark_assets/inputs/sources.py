@@ -23,7 +23,7 @@ def _command_paths(study: Study) -> Iterator[InputPaths]:
     for entry, search in enumerate(study.all_searches):
         for role, paths in command_files(search, study.file.parent).items():
             yield InputPaths(
-                "search_files", f"the command of {search.tool}", paths, {"role": role, "entry": str(entry)}
+                "search_files", f"the command of {search.tool}", [*paths], {"role": role, "entry": str(entry)}
             )
 
 

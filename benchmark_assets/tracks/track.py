@@ -31,4 +31,4 @@ class Track:
     paper: Callable[["Experiment", "Selection"], "Paper"] | None = None  # For the export.
     comparers: Callable[["Snapshot"], Iterable["Comparer"]] = lambda snapshot: ()  # For `versus`.
     search_space: Callable[[], "SearchSpace"] | None = None  # For baselines and the user's commands.
-    workload: Callable[[], "Workload"] | None = None  # For costs.
+    workloads: Callable[[], Sequence["Workload"]] = tuple  # For costs.

@@ -3,7 +3,10 @@ import json
 import pytest
 
 import benchmark_assets
+from benchmark_assets.costs.stored import recomputed_costs
 from benchmark_assets.errors import UsageError
+from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.study.compute import Prices
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.costs.studies import HOUR, SEARCH_RULE, trace, write_study
 
@@ -58,6 +61,32 @@ def test_a_search_of_a_decoy_is_no_part_of_the_cost(tmp_path):
     file.write_text(json.dumps(study))
     (row,) = build(file, tmp_path / "out", "compute").rows("compute")
     assert (row["n_relatives"], row["core_hours"], row["wasted_core_hours"]) == (1, 2, 0)
+
+
+def test_searches_of_pairs_and_of_scop_are_costed_by_their_own_queries(tmp_path):
+    reported = [{"tool": tool, "core_hours": 2} for tool in ("pairs", "scop")]
+    file = write_study(tmp_path, {}, reported=reported)
+    (tmp_path / "pairs.csv").write_text("query,target,score\nQ0,T1,1\n")
+    (tmp_path / "scop.csv").write_text("query,target,score\nd0,d1,1\n")
+    (tmp_path / "classes.tsv").write_text("".join(f"d{n}\ta.1.1.1\n" for n in range(4)))
+    study = json.loads(file.read_text())
+    study["searches"] = [{"tool": "pairs", "format": "pairs", "path": "pairs.csv"}]
+    study["homology"] = {
+        "classes": "classes.tsv",
+        "searches": [{"tool": "scop", "format": "pairs", "path": "scop.csv"}],
+    }
+    file.write_text(json.dumps(study))
+    rows = build(file, tmp_path / "out", "compute").rows("compute")
+    assert [(row["track"], row["n_relatives"], row["core_hours_per_1000_queries"]) for row in rows] == [
+        ("proteins", 1, pytest.approx(200)),
+        ("homology", 0, pytest.approx(500)),
+    ]
+
+
+def test_other_prices_go_through_the_same_sums(tmp_path):
+    build(write_study(tmp_path, {}, reported=[{"tool": "mine", **REPORTED}]), tmp_path / "out")
+    (row,) = recomputed_costs(Snapshot.published(tmp_path / "out"), Prices(cpu_hour=2, gpu_hour=10)).to_pylist()
+    assert row["cost_usd_est"] == pytest.approx(1600)
 
 
 def test_notes_speak_of_their_own_row(tmp_path):

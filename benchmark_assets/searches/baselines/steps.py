@@ -55,9 +55,10 @@ def _announce(tasks: Sequence[Task[RunParams]]) -> None:
     for task in tasks:
         if search := task.params.search:
             what = task.labels["tool"], task.labels["setting"], shlex.join(search.command)
-            targets[what].append(task.labels["relative"] or "the queries")
+            targets[what].append(task.labels["relative"])
     for (tool, setting, command), relatives in targets.items():
-        log.info("Running %s / %s on %s: %s", tool, setting, listed(relatives), command)
+        where = f" on {listed(relatives)}" if any(relatives) else ""
+        log.info("Running %s / %s%s: %s", tool, setting, where, command)
 
 
 @dataclass

@@ -53,10 +53,10 @@ def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
     return comparers(snapshot)
 
 
-def _workload() -> "Workload":
+def _workloads() -> Sequence["Workload"]:
     from benchmark_assets.tracks.clusters.workload import WORKLOAD
 
-    return WORKLOAD
+    return [WORKLOAD]
 
 
 TRACK = Track(
@@ -67,5 +67,5 @@ TRACK = Track(
     _pages,
     paper=_paper,
     comparers=_comparers,
-    workload=_workload,
+    workloads=_workloads,
 )

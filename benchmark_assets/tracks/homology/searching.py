@@ -1,29 +1,9 @@
-"""What SCOP's searches are run on, and what their cost is divided by."""
+"""What SCOP's searches are run on, and whose costs this track's tables account for."""
 
-from benchmark_assets.costs.workload import ScoredSearch, Searched, Workload
-from benchmark_assets.engine.planner import Planner
 from benchmark_assets.searches.space import SearchSpace
-from benchmark_assets.study.model import Study
-from benchmark_assets.tracks.homology.tables import ScopDomains, ScopPairs
-from benchmark_assets.tracks.proteins.calls.facts import HitFacts
+from benchmark_assets.tracks.homology.tables import ProteinPairs, ScopDomains, ScopPairs
+from benchmark_assets.tracks.proteins import searching as proteins
 
 SPACE = SearchSpace("homology", "homology", ScopDomains)
-
-
-def _tools(study: Study) -> list[str]:
-    return [entry.tool for entry in SPACE.entries(study).values()]
-
-
-def _measure(planner: Planner) -> Searched:
-    searches = [
-        ScoredSearch(
-            str(shard.labels["tool"]),
-            str(shard.labels["setting"]),
-            has_foreign_queries=bool(HitFacts.of(shard).n_foreign_queries),
-        )
-        for shard in planner.select(ScopPairs)
-    ]
-    return Searched(planner.select(ScopDomains).rows, searches)
-
-
-WORKLOAD = Workload(SPACE.track, _tools, [ScopPairs, ScopDomains], _measure)
+# A search of the protein track that has no positions is read here, and still costs what that track's searches do.
+WORKLOADS = [proteins.workload(proteins.SPACE, ProteinPairs), proteins.workload(SPACE, ScopPairs)]

@@ -61,10 +61,10 @@ def _search_space() -> "SearchSpace":
     return SPACE
 
 
-def _workload() -> "Workload":
-    from benchmark_assets.tracks.homology.searching import WORKLOAD
+def _workloads() -> Sequence["Workload"]:
+    from benchmark_assets.tracks.homology.searching import WORKLOADS
 
-    return WORKLOAD
+    return WORKLOADS
 
 
 TRACK = Track(
@@ -76,5 +76,5 @@ TRACK = Track(
     paper=_paper,
     comparers=_comparers,
     search_space=_search_space,
-    workload=_workload,
+    workloads=_workloads,
 )

@@ -60,10 +60,10 @@ def _search_space() -> "SearchSpace":
     return SPACE
 
 
-def _workload() -> "Workload":
+def _workloads() -> Sequence["Workload"]:
     from benchmark_assets.tracks.proteins.searching import WORKLOAD
 
-    return WORKLOAD
+    return [WORKLOAD]
 
 
 TRACK = Track(
@@ -75,5 +75,5 @@ TRACK = Track(
     comparers=_comparers,
     paper=_paper,
     search_space=_search_space,
-    workload=_workload,
+    workloads=_workloads,
 )
