@@ -9,7 +9,7 @@ import globals from "globals";
 const PACKAGE = "benchmark_assets";
 const FRAME = [`${PACKAGE}/report/site/static`, `${PACKAGE}/figures/script`];
 // Declared by a template, or by a library.
-const GIVEN = ["SITE", "DIAGNOSIS", "Plotly", "vega", "vegaLite", "vegaEmbed"];
+const GIVEN = ["SITE", "DIAGNOSIS", "vegaEmbed"];
 
 function declared(script) {
   const {body} = parse(readFileSync(script, "utf8"), {ecmaVersion: "latest"});

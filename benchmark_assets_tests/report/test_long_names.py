@@ -3,7 +3,6 @@
 import pytest
 
 from benchmark_assets_tests import wide_study
-from benchmark_assets_tests.building import build
 from benchmark_assets_tests.report.browsing import downloaded_rows, visit
 
 BROKEN_WORDS = """() => {
@@ -21,8 +20,8 @@ BROKEN_WORDS = """() => {
 
 
 @pytest.fixture
-def site(once):
-    return once("wide", lambda folder: build(wide_study.write(folder), folder / "results")) / "results" / "report"
+def site(wide):
+    return wide / "report"
 
 
 @pytest.mark.parametrize("name", ["index.html", "tools.html", "coverage.html", "methods.html"])
