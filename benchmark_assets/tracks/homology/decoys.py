@@ -67,8 +67,8 @@ def build(work: Work[AtCutoffs]) -> None:
     cutoffs = dict(zip(*of_fmax.to_pydict().values(), strict=True))
     queries, targets = protein_indexes(work)
     sizes = len(queries.accessions), len(targets.accessions)
-    reader = SearchReader(work.files, work.params.layout, queries, targets, with_evalue=True)
-    scores, evalues = Tally(list(cutoffs.values()), reader.lower_is_better, *sizes), EvalueTally(*sizes)
+    reader = SearchReader(work.files, work.params.layout, queries, targets, with_evalue=True, threads=work.threads)
+    scores, evalues = Tally(list(cutoffs.values()), reader.lower_is_better, *sizes), EvalueTally(reader.layout, *sizes)
     for rows in batches(work, reader):
         scores.add(*(rows[name].to_numpy() for name in PAIR_COLUMNS))
         evalues.add_rows(rows)

@@ -10,36 +10,29 @@ import pyarrow as pa
 from benchmark_assets.figures import charts
 from benchmark_assets.figures.figure import Figure, Row, Spec
 from benchmark_assets.statistics.resampling import MIN_GROUPS
-from benchmark_assets.tracks.homology.pairs.metrics import N_POSSIBLE, N_QUERIES, TO_FIRST_FALSE
 from benchmark_assets.tracks.homology.pairs.tally import CLAIMED_EVALUES
 from benchmark_assets.tracks.homology.published import Board, Published
 from benchmark_assets.tracks.homology.rows import numbers, split
 
 MAX_POINTS = 200
-_SETTINGS = "Each tool is at its best setting."
+_SETTINGS = "Each tool is at its best setting.{is_at_best}"
 _GREY = "The other tools are in grey."
 _LEFT_OUT = "Not run: {not_run}."
 
 
 def _evalue_chart() -> Spec:
-    def axis(field: str, title: str) -> Spec:
-        encoding = charts.number_axis(field, title, type="log")
-        return encoding | {"axis": encoding["axis"] | {"format": "~g"}}
-
-    x = axis("claimed", "Claimed E-value")
     honest = {
         "data": {"values": [{"claimed": end, "observed": end} for end in (CLAIMED_EVALUES[0], CLAIMED_EVALUES[-1])]},
         "mark": {"type": "line", "color": charts.MUTED, "strokeWidth": 0.8, "strokeDash": [3, 3]},
     }
     line = {"mark": {"type": "line", "color": charts.ACCENT, "strokeWidth": 1.6}}
     layers = [honest, *(charts.only("datum.observed > 0", layer) for layer in (line, charts.dot()))]
-    encoding = {"x": x, "y": axis("observed", "Chance pairs per query")}
-    return charts.in_panels({"width": 112, "height": 104, "encoding": encoding, "layer": layers}, 5, letters=22)
-
-
-def _error_axis() -> Spec:
-    encoding = charts.number_axis("x", "Errors per query", type="log", domain=[0.001, 10])
-    return encoding | {"axis": encoding["axis"] | {"values": [0.001, 0.01, 0.1, 1, 10], "format": "~g"}}
+    x, y = (
+        charts.number_axis("claimed", None, type="log"),
+        charts.number_axis("observed", "Pairs per query", type="log"),
+    )
+    chart = {"width": 112, "height": 104, "encoding": {"x": x, "y": y}, "layer": layers}
+    return charts.in_panels(chart, 5, letters=22, foot="Claimed E-value")
 
 
 RANKING = Figure(
@@ -74,12 +67,15 @@ BY_ERRORS = Figure(
     "Sensitivity against errors per query",
     [
         "The share of the {n} true pairs that one cutoff for all queries keeps, as it lets in more false pairs.",
-        "{ends}",
+        "A dot is where a tool's hits end. Beyond it, the curve is a lower bound.{has_ends}",
         _SETTINGS,
         _GREY,
         _LEFT_OUT,
     ],
-    charts.curves(_error_axis(), charts.number_axis("y", "Sensitivity", zero=True)),
+    charts.curves(
+        charts.number_axis("x", "Errors per query", type="log", domain=[0.001, 10]),
+        charts.number_axis("y", "Sensitivity", zero=True),
+    ),
 )
 EVALUES = Figure(
     "homology_evalues",
@@ -95,20 +91,26 @@ EVALUES = Figure(
 )
 
 
-class Figures:
-    """The filled figures of one experiment, for the tools that `has_tool` accepts."""
+def _is_at_best(board: Board) -> bool:
+    return all(board.standing(*search) for search in board.shown)
 
-    def __init__(self, published: Published, has_tool: Callable[[str], bool] = lambda tool: True) -> None:
-        self._published, self._snapshot, self._has_tool = published, published.snapshot, has_tool
+
+class Figures:
+    """The filled figures of one experiment, for the tools and settings that `has` accepts."""
+
+    def __init__(
+        self, published: Published, has: Callable[[str, str | None], bool] = lambda tool, setting: True
+    ) -> None:
+        self._published, self._snapshot, self._has = published, published.snapshot, has
         self._tables: dict[tuple[str | None, ...], dict[tuple[str, ...], pa.Table]] = {}
 
     def ranking(self, boards: Sequence[Board]) -> Figure:
         """A panel for each level of SCOP, or for each relative."""
         rows, first = [], boards[0]
         for board in boards:
-            panel = {"panel": board.relative or board.level, "detail": f"n = {board.count(N_QUERIES.name):,}"}
-            for tool, setting in self._shown(board):
-                score = board.scores[tool, setting][TO_FIRST_FALSE.name]
+            panel = {"panel": board.relative or board.level, "detail": f"n = {board.n_queries:,}"}
+            for tool, setting in board.shown:
+                score = board.sensitivity(tool, setting)
                 ends = {"value": score["value"], "low": score["ci_low"], "high": score["ci_high"]}
                 hover = (
                     f"{tool} ({setting}): {score['note'] if score['value'] is None else format(score['value'], '.3f')}"
@@ -118,13 +120,14 @@ class Figures:
         return RANKING.of(
             rows,
             subject=f"{self._snapshot.study.name} · {first.truth_set or f'SCOP domains · {first.stratum}'}",
+            is_at_best=all(map(_is_at_best, boards)),
             panels="relative" if first.relative else "level",
             groups="protein groups" if first.relative else "superfamilies",
         )
 
     def by_query(self, board: Board) -> Figure:
         rows = []
-        for tool, setting in self._shown(board) if board.standings else ():
+        for tool, setting in board.shown if board.standings else ():
             stored = self._stored("query_sensitivities", board, ["level"])[tool, setting, board.level]
             values = stored["sensitivity"].to_numpy()
             if board.stratum != "all":
@@ -134,21 +137,23 @@ class Figures:
             panel = {"panel": tool, "detail": setting, "hover": f"{tool} ({setting}): mean {values.mean():.3f}"}
             rows += [panel | {"x": round(at / len(values), 4), "y": round(values[at], 4)} for at in steps.tolist()]
             rows.append(rows[-1] | {"x": 1})
-        return self._of(BY_QUERY, rows, board, n=f"{board.count(N_QUERIES.name):,}", why_empty="No query is asked.")
+        return self._of(BY_QUERY, rows, board, n=f"{board.n_queries:,}", why_empty="No query is asked.")
 
     def by_errors(self, board: Board) -> Figure:
         rows = []
-        for tool, setting in self._shown(board) if board.count(N_POSSIBLE.name) else ():
+        for tool, setting in board.shown if board.n_possible else ():
             curves = self._stored("homology_curves", board, ["level", "stratum_bin"])
-            for point in curves[tool, setting, board.level, board.stratum_bin].to_pylist():
-                place = {"x": point["errors_per_query"], "y": round(point["sensitivity"], 6)}
-                rows.append({"panel": tool, "detail": setting, "hover": f"{tool} ({setting})", **place})
-                if point["is_lower_bound"]:
-                    rows.append(rows[-1] | {"is_marked": True})
-                    break
-        ends = "A dot is where a tool's hits end." if any("is_marked" in row for row in rows) else ""
-        n_possible = f"{board.count(N_POSSIBLE.name):,}"
-        return self._of(BY_ERRORS, rows, board, n=n_possible, ends=ends, why_empty="No pair is possible.")
+            points = curves[tool, setting, board.level, board.stratum_bin].to_pylist()
+            panel = {"panel": tool, "detail": setting, "hover": f"{tool} ({setting})"}
+            own = [panel | {"x": point["errors_per_query"], "y": round(point["sensitivity"], 6)} for point in points]
+            ends = [
+                row | {"is_marked": True} for row, point in zip(own, points, strict=True) if point["is_lower_bound"]
+            ]
+            rows += [*own, *ends[:1]]
+        has_ends = any("is_marked" in row for row in rows)
+        return self._of(
+            BY_ERRORS, rows, board, n=f"{board.n_possible:,}", has_ends=has_ends, why_empty="No pair is possible."
+        )
 
     def evalues(self, board: Board) -> Figure:
         """On all queries, whatever the board's level and stratum."""
@@ -156,7 +161,7 @@ class Figures:
         decoys = [name for name, real in study.decoys.items() if real == board.relative] if board.relative else [None]
         points: dict[tuple[str, str | None], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for row in self._published.chance:
-            if row["relative"] in decoys and not row["truth_set"] and self._has_tool(row["tool"]):
+            if row["relative"] in decoys and not row["truth_set"] and self._has(row["tool"], row["setting"]):
                 points[row["tool"], row["relative"]][row["setting"]].append(row)
         rows = []
         for (tool, decoy), settings in points.items():
@@ -180,19 +185,22 @@ class Figures:
             subject=f"{study.name} · {f'decoy of {board.relative}' if board.relative else 'SCOP domains'}",
             pairs=f"pairs with a decoy of {board.relative}" if board.relative else "pairs of different folds",
             n=f"{queries[0].rows:,}",
-            not_run=", ".join(tool for tool in best if self._has_tool(tool) and all(tool != own for own, _ in points)),
+            not_run=", ".join(tool for tool in best if all(tool != own for own, _ in points)),
             why_empty=f"{remedy} with a tool that gives E-values, to see whether they are honest.",
         )
 
-    def _of(self, figure: Figure, rows: list[Row], board: Board, **words: str) -> Figure:
+    def _of(self, figure: Figure, rows: list[Row], board: Board, **words: object) -> Figure:
         subject = [self._snapshot.study.name, board.against, *([] if board.relative else [board.level, board.stratum])]
-        return figure.of(rows, subject=" · ".join(subject), not_run=", ".join(self._not_run(board)), **words)
-
-    def _shown(self, board: Board) -> list[tuple[str, str]]:
-        return [(tool, setting) for tool, setting in board.shown if self._has_tool(tool)]
+        return figure.of(
+            rows,
+            subject=" · ".join(subject),
+            not_run=", ".join(self._not_run(board)),
+            is_at_best=_is_at_best(board),
+            **words,
+        )
 
     def _not_run(self, board: Board) -> list[str]:
-        return [tool for tool in self._published.not_run(board) if self._has_tool(tool)]
+        return [tool for tool in self._published.not_run(board) if self._has(tool, None)]
 
     def _stored(self, asset: str, board: Board, by: Sequence[str]) -> dict[tuple[str, ...], pa.Table]:
         """The rows of a board's truth, by tool, setting and further columns."""

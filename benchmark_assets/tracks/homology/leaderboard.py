@@ -26,10 +26,9 @@ def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
 
 
 def _rows(board: Board) -> Sequence[Row]:
-    standings = {(row["tool"], row["best_setting"]): row for row in board.standings}
     rows = []
     for at, (tool, setting) in enumerate(board.shown):
-        scores, standing = board.scores[tool, setting], standings.get((tool, setting))
+        scores, standing = board.scores[tool, setting], board.standing(tool, setting)
         first = scores[TO_FIRST_FALSE.name]
         is_tied = standing and standing["rank"] > 1 and standing["is_distinguishable"] is False
         tried = f" (best of {standing['n_settings']})" if standing and standing["n_settings"] > 1 else ""

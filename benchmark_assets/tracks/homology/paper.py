@@ -1,6 +1,5 @@
 """The homology track's part of the export."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,49 +7,46 @@ from benchmark_assets.figures.figure import Figure, Row
 from benchmark_assets.pages.experiment import Experiment
 from benchmark_assets.paper.citations import cite
 from benchmark_assets.paper.parts import Cell, Number, Paper, Selection, Table
+from benchmark_assets.paper.wording import in_words, tool_in_words
 from benchmark_assets.tracks.homology.figures import Figures
 from benchmark_assets.tracks.homology.pairs import families, scop
-from benchmark_assets.tracks.homology.pairs.metrics import AT_ERRORS, N_QUERIES, ON_FOLDSEEKS_SCALE, TO_FIRST_FALSE
+from benchmark_assets.tracks.homology.pairs.metrics import AT_ERRORS, ON_FOLDSEEKS_SCALE, TO_FIRST_FALSE
 from benchmark_assets.tracks.homology.published import Board, Published
+from benchmark_assets.tracks.homology.searching import SPACE
 from benchmark_assets.tracks.homology.sources import Versioned
 
 
 def paper(experiment: Experiment, selection: Selection) -> Paper:
     published = Published(experiment.snapshot)
-    every = list(published.boards())
-    stratum = selection.stratum if any(board.stratum == selection.stratum for board in every) else "all"
-    on_scop = [board for board in every if not board.relative and board.stratum == stratum]
-    truth_set = selection.truth_set or next((board.truth_set for board in every if board.relative), None)
-    on_relatives = [
-        board
-        for board in every
-        if board.relative
-        and board.truth_set == truth_set
-        and board.relative in (selection.relatives or [board.relative])
-    ]
-    parts = {
-        name: boards
-        for name, boards in (("scop", on_scop), ("proteins", on_relatives))
-        if any(selection.has_tool(tool) for board in boards for tool, _ in board.scores)
+    boards = [board.narrowed(selection.has) for board in published.boards() if board.stratum == selection.stratum]
+    boards = [board for board in boards if board.scores]
+    truth_set = selection.truth_set or next((board.truth_set for board in boards if board.relative), None)
+    relatives = selection.relatives or list(experiment.study.relatives)
+    chosen = {
+        "scop": [board for board in boards if not board.relative],
+        "proteins": [board for board in boards if board.truth_set == truth_set and board.relative in relatives],
     }
-    figures = Figures(published, selection.has_tool)
+    parts = {name: own for name, own in chosen.items() if own}
+    figures = Figures(published, selection.has)
     return Paper(
-        [figure for name, boards in parts.items() for figure in _figures(figures, name, boards) if figure.rows],
-        [_table(published, f"homology_{name}", boards, selection) for name, boards in parts.items()],
-        list(_methods(published, parts)),
+        [figure for name, own in parts.items() for figure in _figures(figures, name, own, selection) if figure.rows],
+        [_table(published, f"homology_{name}", own, selection) for name, own in parts.items()],
+        list(_methods(published, parts)) if parts else [],
     )
 
 
-def _figures(figures: Figures, name: str, boards: Sequence[Board]) -> Iterator[Figure]:
-    def named(figure: Figure, suffix: str | None) -> Figure:
+def _figures(figures: Figures, name: str, boards: Sequence[Board], selection: Selection) -> Iterator[Figure]:
+    """Curves are drawn for each level of SCOP, and for the relatives that were asked for, or else the first."""
+
+    def named(figure: Figure, suffix: str) -> Figure:
         return replace(figure, name=f"{figure.name}_{suffix}")
 
     yield named(figures.ranking(boards), name)
-    for board in boards:
+    for board in boards if name == "scop" or selection.relatives else boards[:1]:
         suffix = board.relative or f"scop_{board.level}"
         yield from (named(figure, suffix) for figure in (figures.by_query(board), figures.by_errors(board)))
-        if board.relative or board is boards[0]:
-            yield named(figures.evalues(board), board.relative or "scop")
+    for board in boards[:1] if name == "scop" else boards:
+        yield named(figures.evalues(board), board.relative or name)
 
 
 def _table(published: Published, name: str, boards: Sequence[Board], selection: Selection) -> Table:
@@ -61,9 +57,8 @@ def _table(published: Published, name: str, boards: Sequence[Board], selection: 
     columns |= {f"{rate} EPQ": metric for rate, metric in AT_ERRORS.items()}
     for board in boards:
         place = {"Level" if is_scop else "Relative": board.relative or board.level}
-        standings = {row["tool"]: row for row in board.standings}
-        for tool, setting in (search for search in board.shown if selection.has_tool(search[0])):
-            scores, standing = board.scores[tool, setting], standings.get(tool, {})
+        for tool, setting in board.shown:
+            scores, standing = board.scores[tool, setting], board.standing(tool, setting)
             numbers = {title: _number(scores.get(metric.name), standing) for title, metric in columns.items()}
             cells.append({"Tool": tool, **place, "Setting": setting, **numbers})
             first = scores[TO_FIRST_FALSE.name]
@@ -79,11 +74,12 @@ def _table(published: Published, name: str, boards: Sequence[Board], selection: 
                 {"Tool": tool, **place, "Setting": "", **dict.fromkeys(columns, Number(None, missing="not run"))}
             )
             records.append({"tool": tool, **board.labels, "notes": "not run"})
-    sizes = ", ".join(f"{board.count(N_QUERIES.name):,} ({board.relative or board.level})" for board in boards)
+    sizes = ", ".join(f"{board.n_queries:,} ({board.relative or board.level})" for board in boards)
     caption = (
         "Mean sensitivity to the first false positive, with its 95% bootstrap interval, and sensitivity at 0.1, 1 and "
-        f"10 errors per query (EPQ), at each tool's best setting. Asked queries: {sizes}. The leader is in bold, "
-        "† marks a tool that cannot be told from it, and + a lower bound, where the hits end before that many errors."
+        f"10 errors per query (EPQ), at each tool's best or named setting. Asked queries: {sizes}. "
+        "The leader is in bold, † marks a tool that cannot be told from it, and + a lower bound, where the hits end "
+        "before that many errors."
     )
     what = f"SCOP domains ({boards[0].stratum})" if is_scop else f"pairs that share a {boards[0].truth_set} family"
     return Table(name, f"Homology detection on {what}", caption, cells, records)
@@ -103,23 +99,21 @@ def _number(score: Row | None, standing: Row) -> Number:
 def _methods(published: Published, parts: dict[str, list[Board]]) -> Iterator[str]:
     snapshot = published.snapshot
     if "scop" in parts:
-        n_domains = snapshot.manifest("scop_domains").rows
-        yield f"Tools searched {n_domains:,} SCOP domains {cite('scope')} against themselves: {_scop_tools(published)}."
+        n_domains, tools = snapshot.manifest("scop_domains").rows, _scop_tools(published, parts["scop"][0])
+        yield f"{n_domains:,} SCOP domains {cite('scope')} were searched against themselves with {tools}."
         yield from (f"Level {level}: {text[0].lower()}{text[1:]}" for level, text in scop.DEFINITIONS.items())
         yield "A query was asked at the first three levels if it had a true pair at each; at the last, if it had one."
     if "proteins" in parts:
         truth_set = parts["proteins"][0].truth_set
         yield f"Searches of a relative were also scored as pairs of proteins, by their {truth_set} families."
         yield f"{families.DEFINITION} A query was asked if it had a true pair."
-    if not parts:
-        return
     yield "A pair had the best score of its hits, and self-hits were left out."
     yield (
         "A query's sensitivity to the first false positive is the share of its true pairs that score strictly better "
         "than its best false pair. It was averaged over the asked queries, counting a query without a hit as 0."
     )
     if "scop" in parts:
-        yield (f"Foldseek's scale {cite('foldseek')} adds one to a query's true pairs at superfamily and fold level.")
+        yield f"Foldseek's scale {cite('foldseek')} adds one to a query's true pairs at superfamily and fold level."
     yield (
         f"Sensitivity at x errors per query {cite('reseek')} is the share of all true pairs kept by the most lenient "
         "cutoff that keeps at most x false pairs for each query, with equal scores kept together."
@@ -133,9 +127,12 @@ def _methods(published: Published, parts: dict[str, list[Board]]) -> Iterator[st
         yield "Chance pairs were counted by searching decoys of the relatives, in which every pair is false."
 
 
-def _scop_tools(published: Published) -> str:
-    settings = defaultdict(list)
-    for (tool, setting, relative), shard in published.searches.items():
-        if relative is None and shard.status == "done":
-            settings[" ".join(filter(None, [tool, Versioned.of(shard).version]))].append(str(setting))
-    return "; ".join(f"{tool} ({', '.join(own)})" for tool, own in settings.items())
+def _scop_tools(published: Published, board: Board) -> str:
+    entries = SPACE.entries(published.snapshot.study).values()
+
+    def described(tool: str) -> str:
+        settings = [setting for own, setting in board.scores if own == tool]
+        versions = (Versioned.of(published.searches[tool, setting, None]).version for setting in settings)
+        return tool_in_words([entry for entry in entries if entry.tool == tool], versions, settings)
+
+    return in_words(described(tool) for tool, _ in board.shown)

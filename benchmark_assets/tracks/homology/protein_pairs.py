@@ -45,7 +45,7 @@ def plan(planner: Planner) -> Iterator[Task[ForTruthSets]]:
 def build(work: Work[ForTruthSets]) -> None:
     truths = {name: load_truth(work, work.labels["relative"], name) for name in work.params.truth_sets}
     queries, targets = protein_indexes(work)
-    reader = SearchReader(work.files, work.params.layout, queries, targets)
+    reader = SearchReader(work.files, work.params.layout, queries, targets, threads=work.threads)
     # A truth numbers the annotated proteins only.
     sieves = [
         (Sieve(truth), numbers(queries.accessions, truth.queries), numbers(targets.accessions, truth.targets))

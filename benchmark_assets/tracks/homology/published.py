@@ -1,8 +1,8 @@
 """The track's published results, as the explanations, the leaderboard, the site and the export read them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from benchmark_assets.engine.table import Table
@@ -10,6 +10,7 @@ from benchmark_assets.explain.explanation import Row
 from benchmark_assets.searches.finding import SEARCH_LABELS
 from benchmark_assets.store.records import Shard
 from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.homology.pairs.metrics import N_POSSIBLE, N_QUERIES, TO_FIRST_FALSE
 from benchmark_assets.tracks.homology.pairs.sieve import Pairs
 from benchmark_assets.tracks.homology.pairs.truth import PairTruth
 from benchmark_assets.tracks.homology.rows import PAIR_COLUMNS, sift
@@ -30,6 +31,9 @@ class Board:
     stratum_bin: str
     standings: Sequence[Row]  # Best first. There are none where no query is asked.
     scores: dict[tuple[str, str], dict[str, Row]]  # By tool and setting, then by metric.
+    n_queries: int
+    n_possible: int
+    tools: Collection[str]  # All that have scores, also once it is narrowed.
 
     @property
     def labels(self) -> dict[str, str | None]:
@@ -43,13 +47,24 @@ class Board:
     def against(self) -> str:
         return f"{self.truth_set}, against {self.relative}" if self.relative else "SCOP domains, all against all"
 
-    @property
+    @cached_property
     def shown(self) -> list[tuple[str, str]]:
-        """Each tool and its best setting. Without a ranking, its last."""
-        return [(row["tool"], row["best_setting"]) for row in self.standings] or list(dict(list(self.scores)).items())
+        """Each tool and the best of its settings here, best first."""
+        best: dict[str, str] = {}
+        for tool, setting in sorted(self.scores, key=lambda own: (-(self.sensitivity(*own)["value"] or 0), own)):
+            best.setdefault(tool, setting)
+        return list(best.items())
 
-    def count(self, metric: str) -> int:
-        return int(next(iter(self.scores.values()))[metric]["value"])
+    def sensitivity(self, tool: str, setting: str) -> Row:
+        return self.scores[tool, setting][TO_FIRST_FALSE.name]
+
+    def standing(self, tool: str, setting: str) -> Row:
+        """Empty unless the tool is ranked at this setting."""
+        return next((row for row in self.standings if (row["tool"], row["best_setting"]) == (tool, setting)), {})
+
+    def narrowed(self, has: Callable[[str, str], bool]) -> "Board":
+        """With only some tools or settings. The ranks remain those among all."""
+        return replace(self, scores={search: own for search, own in self.scores.items() if has(*search)})
 
 
 def stratum_name(axis: str, bin: str) -> str:
@@ -93,8 +108,7 @@ class Published:
         for (tool, _, relative), shard in self._unfinished:
             if relative == board.relative:
                 reasons[str(tool)] = str(shard.reason)
-        scored = {tool for tool, _ in board.scores}
-        return {tool: reason for tool, reason in reasons.items() if tool not in scored}
+        return {tool: reason for tool, reason in reasons.items() if tool not in board.tools}
 
     @cached_property
     def _tools(self) -> dict[bool, list[str]]:
@@ -124,4 +138,7 @@ class Published:
         study = self.snapshot.study
         relatives, truth_sets = [None, *study.relatives], [None, *study.truth_sets]
         for key in sorted(scores, key=lambda key: (truth_sets.index(key[1]), relatives.index(key[0]))):
-            yield Board(**dict(zip(BOARD, key, strict=True)), standings=standings[key], scores=dict(scores[key]))
+            own = dict(scores[key])
+            counts = {metric.name: int(own[min(own)][metric.name]["value"]) for metric in (N_QUERIES, N_POSSIBLE)}
+            labels: Row = dict(zip(BOARD, key, strict=True)) | counts
+            yield Board(**labels, standings=standings[key], scores=own, tools={tool for tool, _ in own})

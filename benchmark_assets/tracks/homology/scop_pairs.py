@@ -38,8 +38,8 @@ def build(work: Work[HowToRead]) -> None:
     domains = work.table(ScopDomains, ["protein", "position"])
     superfamilies = pa.table({"protein": truth.queries, "family": pc.cast(truth.group, pa.string())})
     index = ProteinIndex(domains, superfamilies, rewritings=rewritings)
-    reader = SearchReader(work.files, work.params.layout, index, index, with_evalue=True)
-    sieve, evalues = Sieve(truth), EvalueTally(len(domains), len(domains))
+    reader = SearchReader(work.files, work.params.layout, index, index, with_evalue=True, threads=work.threads)
+    sieve, evalues = Sieve(truth), EvalueTally(work.params.layout, len(domains), len(domains))
     for rows in batches(work, reader):
         query, target, score = (rows[name].to_numpy() for name in PAIR_COLUMNS)
         kinship = sieve.add(query, target, merit_of(score, reader.lower_is_better))

@@ -52,13 +52,13 @@ class PairTables {
     const width = this.metrics.length + 1 + this.hasCosts;
     const missing = ([tool, reason]) => h("tr", {}, h("td", {}), h("th", {scope: "row"}, breakable(tool)),
       h("td.missing", {colspan: width}, h("b", {}, "× not run"), " ", reason));
-    const [asked, possible] = ["n_queries", "n_possible"].map((metric) => this.counts[metric].value);
+    const [nAsked, nPossible] = ["n_queries", "n_possible"].map((metric) => whole(this.counts[metric].value));
     return h("section.card", {},
       h("div.heading", {}, h("h2", {}, this.where),
         h("button.action", {onclick: () => this.save()}, "Download CSV")),
-      h("p.caption", {}, `${board.definition} Asked queries: ${whole(asked)}. Possible pairs: ${whole(possible)}.`),
+      h("p.caption", {}, `${board.definition} Asked queries:\u00a0${nAsked}. Possible pairs:\u00a0${nPossible}.`),
       h("div.scroll", {}, h("table.scores.stacking", {},
-        h("thead", {}, h("tr", {}, h("th", {}, "#"), h("th", {}, "Tool"), this.headers(),
+        h("thead", {}, h("tr", {}, h("th.rank", {}, "#"), h("th.name", {}, "Tool"), this.headers(),
           h("th", {}, "Gap ", h("small", {}, "to the leader")), this.hasCosts && costHeader(SEARCH_COST))),
         h("tbody", {}, board.shown.map(([tool, setting]) => this.toolRow(tool, setting)), board.not_run.map(missing)))),
       h("p.caption", {}, "Each tool is at its best setting, with 95% intervals. A rank with = cannot be told from the " +
@@ -75,7 +75,7 @@ class PairTables {
     const isTied = standing?.rank > 1 && standing.is_distinguishable === false;
     const tried = standing?.n_settings > 1 ? `, best of ${standing.n_settings}` : "";
     return h("tr", {},
-      h("td", {"data-label": "Rank"}, standing ? `${standing.rank}${isTied ? "=" : ""}` : "–"),
+      h("td.rank", {"data-label": "Rank"}, standing ? `${standing.rank}${isTied ? "=" : ""}` : "–"),
       h("th", {scope: "row"}, breakable(tool), " ", h("small", {}, breakable(setting), tried)),
       this.cells(findSearch(this.board.searches, tool, setting)),
       this.gapCell(standing),
@@ -149,7 +149,7 @@ class PairTables {
 function chanceCell(experiment, row, label) {
   if (!row) return h("td.unknown", {"data-label": label}, "no E-values");
   const {tool, setting, relative, truth_set: truthSet, cutoff, pairs_per_query: rate, note} = row;
-  const value = rate === null ? "undefined" : `${note ? "≥ " : ""}${significant(rate)}`;
+  const value = rate === null ? "undefined" : `${note && rate ? "≥ " : ""}${significant(rate)}`;
   const open = () => explain({
     title: "Chance pairs per query", value, note, experiment: experiment.name, inputs: [],
     subject: [tool, setting, relative ?? "SCOP domains"].join(" · "),
@@ -178,6 +178,8 @@ function chanceTable(experiment, rows, {relative}) {
       h("tbody", {}, [...searches.values()].map(line)))));
 }
 
+const homologyFigures = h("div");
+
 followAddress(async (choose, view) => {
   const experiment = choose.experiment(HOMOLOGY.experiments);
   if (!experiment.truths.length) {
@@ -186,9 +188,8 @@ followAddress(async (choose, view) => {
   }
   const {boards, evalues, chance, inputs} = await loadData(chooseTruth(choose, experiment).address);
   const board = chooseBoard(choose, boards);
-  const figures = h("div");
-  view.replaceChildren(new PairTables(experiment, board, inputs, experiment.prices).ranking(), figures);
+  const filled = [...board.overview, ...board.figures, ...evalues];
+  await showFigures(homologyFigures, filled.map((figure) => ({...HOMOLOGY.figures[figure.name], ...figure})));
+  view.replaceChildren(new PairTables(experiment, board, inputs, experiment.prices).ranking(), homologyFigures);
   if (chance.length) view.append(chanceTable(experiment, chance, board));
-  await Promise.all([...board.overview, ...board.figures, ...evalues]
-    .map((filled) => drawFigure(figures, {...HOMOLOGY.figures[filled.name], ...filled})));
 });
