@@ -20,7 +20,8 @@ homology:
       settings: {k4: [-k, 4, --join, 40], k4_extended: [-k, 4, --extend]}
       format: table
       zero_based: true
-    - {tool: scop_phmmer, run: phmmer}
+    # With its filters loosened, phmmer reports chance hits too, and its E-values can be checked against them.
+    - {tool: scop_phmmer, run: phmmer, settings: {loose: [--F1, 0.1, --F2, 0.05, --F3, 0.02]}}
 
 """
 

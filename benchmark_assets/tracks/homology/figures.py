@@ -10,6 +10,7 @@ import pyarrow as pa
 from benchmark_assets.figures import charts
 from benchmark_assets.figures.figure import Figure, Row, Spec
 from benchmark_assets.statistics.resampling import MIN_GROUPS
+from benchmark_assets.study.search import DEFAULT_SETTING
 from benchmark_assets.tracks.homology.pairs.tally import CLAIMED_EVALUES
 from benchmark_assets.tracks.homology.published import Board, Published
 from benchmark_assets.tracks.homology.rows import numbers, split
@@ -91,6 +92,10 @@ EVALUES = Figure(
 )
 
 
+def _detail(setting: str) -> str:
+    return "" if setting == DEFAULT_SETTING else setting
+
+
 def _is_at_best(board: Board) -> bool:
     return all(board.standing(*search) for search in board.shown)
 
@@ -134,7 +139,11 @@ class Figures:
                 values = values[self._class_of(stored["query"]) == board.stratum_bin]
             places = np.unique(np.linspace(0, len(values) - 1, MAX_POINTS).astype(int))
             steps = places[np.diff(values[places], prepend=2) != 0]
-            panel = {"panel": tool, "detail": setting, "hover": f"{tool} ({setting}): mean {values.mean():.3f}"}
+            panel = {
+                "panel": tool,
+                "detail": _detail(setting),
+                "hover": f"{tool} ({setting}): mean {values.mean():.3f}",
+            }
             rows += [panel | {"x": round(at / len(values), 4), "y": round(values[at], 4)} for at in steps.tolist()]
             rows.append(rows[-1] | {"x": 1})
         return self._of(BY_QUERY, rows, board, n=f"{board.n_queries:,}", why_empty="No query is asked.")
@@ -144,7 +153,7 @@ class Figures:
         for tool, setting in board.shown if board.n_possible else ():
             curves = self._stored("homology_curves", board, ["level", "stratum_bin"])
             points = curves[tool, setting, board.level, board.stratum_bin].to_pylist()
-            panel = {"panel": tool, "detail": setting, "hover": f"{tool} ({setting})"}
+            panel = {"panel": tool, "detail": _detail(setting), "hover": f"{tool} ({setting})"}
             own = [panel | {"x": point["errors_per_query"], "y": round(point["sensitivity"], 6)} for point in points]
             ends = [
                 row | {"is_marked": True} for row, point in zip(own, points, strict=True) if point["is_lower_bound"]
@@ -158,16 +167,20 @@ class Figures:
     def evalues(self, board: Board) -> Figure:
         """On all queries, whatever the board's level and stratum."""
         study, best = self._snapshot.study, dict(board.shown)
-        decoys = [name for name, real in study.decoys.items() if real == board.relative] if board.relative else [None]
+        has_several = list(study.decoys.values()).count(board.relative or "") > 1
         points: dict[tuple[str, str | None], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        for row in self._published.chance:
-            if row["relative"] in decoys and not row["truth_set"] and self._has(row["tool"], row["setting"]):
+        for row in self._published.chance_of(board.relative):
+            if not row["truth_set"] and self._has(row["tool"], row["setting"]):
                 points[row["tool"], row["relative"]][row["setting"]].append(row)
         rows = []
         for (tool, decoy), settings in points.items():
             setting = best[tool] if best.get(tool) in settings else min(settings)
             rows += [
-                {"panel": f"{tool}, {decoy}" if decoys[1:] else tool, "detail": setting, "is_small": bool(row["note"])}
+                {
+                    "panel": f"{tool}, {decoy}" if has_several else tool,
+                    "detail": _detail(setting),
+                    "is_small": bool(row["note"]),
+                }
                 | {"claimed": row["cutoff"], "observed": row["pairs_per_query"]}
                 | {"hover": f"E-value {row['cutoff']:g}: {row['pairs_per_query']:.3g} pairs a query"}
                 for row in settings[setting]

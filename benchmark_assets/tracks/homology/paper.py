@@ -18,8 +18,8 @@ from benchmark_assets.tracks.homology.sources import Versioned
 
 def paper(experiment: Experiment, selection: Selection) -> Paper:
     published = Published(experiment.snapshot)
-    boards = [board.narrowed(selection.has) for board in published.boards() if board.stratum == selection.stratum]
-    boards = [board for board in boards if board.scores]
+    every = [board.narrowed(selection.has) for board in published.boards()]
+    boards = [board for board in every if board.scores and board.stratum == selection.stratum]
     truth_set = selection.truth_set or next((board.truth_set for board in boards if board.relative), None)
     relatives = selection.relatives or list(experiment.study.relatives)
     chosen = {
@@ -32,6 +32,7 @@ def paper(experiment: Experiment, selection: Selection) -> Paper:
         [figure for name, own in parts.items() for figure in _figures(figures, name, own, selection) if figure.rows],
         [_table(published, f"homology_{name}", own, selection) for name, own in parts.items()],
         list(_methods(published, parts)) if parts else [],
+        strata=list(dict.fromkeys(board.stratum for board in every if board.stratum_axis != "all")),
     )
 
 
@@ -122,7 +123,8 @@ def _methods(published: Published, parts: dict[str, list[Board]]) -> Iterator[st
         "superfamilies" if name == "scop" else "groups of queries with the same families" for name in parts
     )
     bootstrap = snapshot.study.bootstrap
-    yield f"Intervals are from {bootstrap.resamples:,} bootstrap resamples of {units} (seed {bootstrap.seed})."
+    resamples = f"{bootstrap.resamples:,} bootstrap resamples {cite('bootstrap')}"
+    yield f"Intervals are from {resamples} of {units} (seed {bootstrap.seed})."
     if any(row["relative"] for row in published.chance) and "proteins" in parts:
         yield "Chance pairs were counted by searching decoys of the relatives, in which every pair is false."
 

@@ -99,6 +99,11 @@ class Published:
         as_decoys = (row | {"relative": None, "truth_set": None, "cutoff": row["evalue"]} for row in of_scop)
         return [*as_decoys, *self.snapshot.rows("decoys")]
 
+    def chance_of(self, relative: str | None) -> list[Row]:
+        """Those of a relative's decoys, or SCOP's."""
+        decoys = [decoy for decoy, real in self.snapshot.study.decoys.items() if real == relative]
+        return [row for row in self.chance if row["relative"] in (decoys if relative else [None])]
+
     def search_rows(self) -> list[Row]:
         return [dict(zip(SEARCH_LABELS, search, strict=True)) for search in self.searches]
 

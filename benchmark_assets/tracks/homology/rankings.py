@@ -42,7 +42,8 @@ def build(work: Work[Resampling]) -> pa.Table:
     for scope in (scope for scope in truth.scopes if len(scope.asked)):
         groups = scope.groups
         own = {search[:2]: values[scope.asked] for search, values in searches.items() if search[2] == scope.level.name}
-        standings = rank((entry_of(*search, values, scope, bootstrap) for search, values in own.items()), groups.count)
+        entries = (entry_of(tool, setting, values, scope, bootstrap) for (tool, setting), values in own.items())
+        standings = rank(entries, groups.count)
         if not standings[0].note:
             weights = groups.weights(bootstrap)
             replicates = [groups.means(own[each.tool, each.best_setting], weights) for each in standings]

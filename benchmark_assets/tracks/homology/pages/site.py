@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmark_assets.figures.figure import Figure
-from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.pages.experiment import Experiment, Row, cited
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
 from benchmark_assets.tracks.homology.figures import BY_ERRORS, BY_QUERY, EVALUES, RANKING, Figures
 from benchmark_assets.tracks.homology.pairs import families, scop
@@ -59,23 +58,15 @@ def _experiment(experiment: Experiment, files: Files) -> Row:
     """Each truth has a data file of its own, which the page loads when it is chosen."""
     published = Published(experiment.snapshot)
     figures, boards = Figures(published), list(published.boards())
-    rivals = grouped(boards, lambda board: (board.truth_set, board.stratum))
     truths = []
-    for (relative, truth_set), own in grouped(boards, lambda board: (board.relative, board.truth_set)).items():
-        decoys = [row for row in published.chance if experiment.study.decoys.get(row["relative"]) == relative]
+    for relative, truth_set in dict.fromkeys((board.relative, board.truth_set) for board in boards):
+        alike = [board for board in boards if board.truth_set == truth_set]
+        own = [board for board in alike if board.relative == relative]
         data = {
             "boards": [
-                _board(experiment, published, board)
-                | {"figures": _filled(figures.by_query(board), figures.by_errors(board))}
-                | {"overview": _filled(figures.ranking(rivals[truth_set, board.stratum]))}
-                for board in own
+                _board(experiment, published, board) | {"figures": _drawn(figures, board, alike)} for board in own
             ],
-            "evalues": _filled(figures.evalues(own[0])),
-            "chance": [
-                row
-                for row in decoys
-                if row["truth_set"] in (None, truth_set) and bool(row["relative"]) == bool(relative)
-            ],
+            "chance": [row for row in published.chance_of(relative) if row["truth_set"] in (None, truth_set)],
             "inputs": _inputs(published, relative, truth_set),
         }
         truths.append({"relative": relative, "truth_set": truth_set, "address": files.add_data(data)})
@@ -116,8 +107,11 @@ def _inputs(published: Published, relative: str | None, truth_set: str | None) -
     return {"truth": cited(snapshot.inputs(truth)), "searches": searches}
 
 
-def _filled(*figures: Figure) -> list[Row]:
-    return [{"name": figure.name, "rows": figure.rows, "words": figure.words} for figure in figures]
+def _drawn(figures: Figures, board: Board, alike: Sequence[Board]) -> list[Row]:
+    """What fills each figure, whose definition the page has once."""
+    overview = figures.ranking([other for other in alike if other.stratum == board.stratum])
+    filled = overview, figures.by_query(board), figures.by_errors(board), figures.evalues(board)
+    return [{"name": figure.name, "rows": figure.rows, "words": figure.words} for figure in filled]
 
 
 PAGES = Pages(

@@ -29,7 +29,7 @@ def scop_truth(classes: Mapping[str, str]) -> PairTruth:
     )
 
     def kinship(query: Integers, target: Integers) -> Kinships:
-        kin = (fold.take(query) == fold.take(target)).view(np.int8)
+        kin: Kinships = (fold.take(query) == fold.take(target)).view(np.int8)
         near = np.flatnonzero(kin)
         for closer in (superfamily, family):
             kin[near] += closer.take(query[near]) == closer.take(target[near])

@@ -186,10 +186,9 @@ followAddress(async (choose, view) => {
     view.replaceChildren(h("p.notice", {}, "No search has scores. The Coverage page says why."));
     return;
   }
-  const {boards, evalues, chance, inputs} = await loadData(chooseTruth(choose, experiment).address);
+  const {boards, chance, inputs} = await loadData(chooseTruth(choose, experiment).address);
   const board = chooseBoard(choose, boards);
-  const filled = [...board.overview, ...board.figures, ...evalues];
-  await showFigures(homologyFigures, filled.map((figure) => ({...HOMOLOGY.figures[figure.name], ...figure})));
+  await showFigures(homologyFigures, board.figures.map((figure) => ({...HOMOLOGY.figures[figure.name], ...figure})));
   view.replaceChildren(new PairTables(experiment, board, inputs, experiment.prices).ranking(), homologyFigures);
   if (chance.length) view.append(chanceTable(experiment, chance, board));
 });
