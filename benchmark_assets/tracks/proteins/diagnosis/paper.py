@@ -1,6 +1,7 @@
 """The figures and the table of outcomes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from benchmark_assets.explain.explanation import Row
 from benchmark_assets.figures import charts
@@ -11,6 +12,10 @@ from benchmark_assets.tracks.proteins.diagnosis.outcomes import OUTCOMES
 from benchmark_assets.tracks.proteins.diagnosis.published import tool_outcomes
 
 _KEPT = "Each tool is at its best setting on that relative, and keeps the calls that give its Fmax on all annotations."
+METHOD = (
+    "At each tool's Fmax cutoff on all annotations, every true annotation and every kept call was given the first "
+    "outcome that applied to it."
+)
 _DIRECT = "Direct tools"
 _COUNTED = {"annotation": "true annotations", "call": "kept calls"}
 FIGURES = {
@@ -28,28 +33,26 @@ FIGURES = {
 }
 
 
-def errors(experiment: Experiment, truth_set: str, relatives: Sequence[str], calls: str, selection: Selection) -> Paper:
-    """Nothing, for results that have no outcomes."""
+def errors(
+    experiment: Experiment, truth_set: str, relatives: Sequence[str | None], calls: str, selection: Selection
+) -> Paper:
+    """Nothing for a subset, or for results that have no outcomes."""
     rows = tool_outcomes(experiment.snapshot, truth_set, calls)
-    rows = [row for row in rows if selection.has_tool(row["tool"]) and row["relative"] in (*relatives, None)]
-    if not rows:
+    rows = [row for row in rows if selection.has(row["tool"], row["setting"]) and row["relative"] in (*relatives, None)]
+    if not rows or selection.stratum != "all":
         return Paper()
     rows = in_order(rows, relatives)
-    method = (
-        "At each tool's Fmax cutoff on all annotations, every true annotation and every kept call was given the first "
-        "outcome that applied to it. The cost of a kind of error is the rise in Fmax when all calls of that kind are "
-        "removed, without matching again."
-    )
-    return Paper(figures(experiment, truth_set, calls, rows), [_table(truth_set, calls, rows)], [method])
+    return Paper(figures(experiment, truth_set, calls, rows), [_table(truth_set, calls, rows)])
 
 
-def in_order(rows: Sequence[Row], relatives: Sequence[str]) -> list[Row]:
+def in_order(rows: Sequence[Row], relatives: Sequence[str | None]) -> list[Row]:
     return sorted(rows, key=lambda row: [*relatives, None].index(row["relative"]))
 
 
 def figures(experiment: Experiment, truth_set: str, calls: str, rows: Sequence[Row]) -> list[Figure]:
     """From rows of `tool_outcomes`."""
-    return [_figure(side, rows, f"{experiment.name} · {truth_set} · {calls} calls") for side in FIGURES]
+    filled = (_figure(side, rows, f"{experiment.name} · {truth_set} · {calls} calls") for side in FIGURES)
+    return [replace(figure, name=f"{truth_set}_{figure.name}") for figure in filled]
 
 
 def _figure(side: str, rows: Sequence[Row], subject: str) -> Figure:
@@ -87,7 +90,9 @@ def _table(truth_set: str, calls: str, rows: Sequence[Row]) -> Table:
     caption = (
         f"The {sum(rows[0]['annotation']):,} true annotations of {truth_set} by outcome, on {calls} calls. {_KEPT}"
     )
-    return Table("outcomes", "What became of the true annotations", caption, list(map(printed, rows)), records)
+    return Table(
+        f"{truth_set}_outcomes", "What became of the true annotations", caption, list(map(printed, rows)), records
+    )
 
 
 def _name(row: Row) -> str:

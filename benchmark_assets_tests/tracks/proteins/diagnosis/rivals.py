@@ -28,10 +28,9 @@ class Rivals:
             skills = (skill - distance - difficulty for skill in self.skills)
             yield own, [_curve(rng, own, skill, *draws) for skill, draws in zip(skills, noise, strict=True)]
 
-    def coverage(self, n_groups, n_trials, bootstrap, seed=0):
-        rng = np.random.default_rng(seed)
-        huge = (self.sample(rng, 20_000) for _ in range(3))
-        truth = np.mean([a.fmax - b.fmax for sample in huge for _, (a, b) in sample])
+    def coverage(self, n_groups, n_trials, bootstrap, population=100_000):
+        rng = np.random.default_rng(0)
+        truth = np.mean([a.fmax - b.fmax for _, (a, b) in self.sample(rng, population)])
         means = (compare(list(self.sample(rng, n_groups)), bootstrap)[1] for _ in range(n_trials))
         return float(np.mean([mean.ci_low <= truth <= mean.ci_high for mean in means]))
 

@@ -83,12 +83,14 @@ function missedCard(choice, row) {
       : h("p.caption", {}, "It finds every annotation that is reachable."));
 }
 
+// It outlasts a drawing, so that another relative redraws no figure.
+const everyRelative = h("div", {});
+
 followAddress(async (choose, view) => {
   const choice = await chooseBoards(choose, diagnosed());
   const data = await loadDiagnosis({experiment: choice.experiment.name, truth_set: choice.truthSet.name, calls: choice.calls});
   const rows = data?.tools.filter(({relative}) => relative === null || relative === choice.relative?.name) ?? [];
   if (!rows.length) return view.replaceChildren(h("p.notice", {}, "No tool was scored here. The Coverage page says why."));
-  const figures = h("div", {});
   view.replaceChildren(
     outcomeCard(choice, rows, "annotation", "What became of the true annotations"),
     outcomeCard(choice, rows, "call", "What the kept calls are"),
@@ -97,6 +99,6 @@ followAddress(async (choose, view) => {
     h("p.caption", {}, "Annotations that were reachable and not found, and the commonest reason."),
     h("div.plots", {}, rows.map((row) => missedCard(choice, row))),
     h("h2", {}, "On every relative"),
-    figures);
-  for (const figure of data.figures) await drawFigure(figures, figure);
+    everyRelative);
+  await showFigures(everyRelative, data.figures);
 });
