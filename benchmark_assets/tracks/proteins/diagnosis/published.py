@@ -33,7 +33,7 @@ def tool_outcomes(snapshot: Snapshot, truth_set: str, call_set: str) -> list[Row
         found[row["tool"], row["setting"], row["relative"]][row["side"], row["outcome"]] = row
     return [
         {"tool": ranking["tool"], "setting": ranking["best_setting"], "relative": ranking["relative"]}
-        | {"fmax": ranking["fmax"]}
+        | {"n_settings": ranking["n_settings"], "fmax": ranking["fmax"]}
         | {side: [rows.get((side, one.name), {}).get("n", 0) for one in OUTCOMES[side]] for side in OUTCOMES}
         | {"fmax_without": [rows.get(("call", one.name), {}).get("fmax_without") for one in OUTCOMES["call"]]}
         for ranking in snapshot.rows("rankings", **view, stratum_axis=ALL[0])
