@@ -50,7 +50,8 @@ def query(snapshot: Snapshot, sql: str) -> pa.Table:
             else:
                 db.register(table, snapshot.table(table))
         try:
-            return db.execute(sql).to_arrow_table()
+            answer = db.sql(sql)
+            return pa.table({}) if answer is None else answer.to_arrow_table()
         except duckdb.Error as error:
             hint = f"\nThe tables are: {listed(snapshot.assets, 80)}." if "Table with name" in str(error) else ""
             raise UsageError(f"{error}{hint}") from None

@@ -9,7 +9,13 @@ from benchmark_assets.formats.truth.families import read_families
 from benchmark_assets.study.file import load_study
 from benchmark_assets_tests.toy import tsv
 
-PFAM = 'PF00001\tCL0001\tFirst\tone\tThe 5\' "first", of two\nPF00002\t\t\ttwo\tThe second\nPF00003\t\\N\t\\N\tthree\tThird\n'
+PFAM = tsv(
+    [
+        ("PF00001", "CL0001", "First", "one", 'The "first", of two'),
+        ("PF00002", "", "", "two", "The second"),
+        ("PF00003", r"\N", r"\N", "three", "The third"),
+    ]
+)
 
 
 @pytest.mark.parametrize(
@@ -81,10 +87,10 @@ def test_scoring_by_clan_needs_families(toy):
 
 def test_variants_read_their_file_once_and_odd_subsets_get_warnings(toy):
     toy.write("other.tsv", tsv([("PF00000", "CL1"), ("PF99999", "CL1")], ("family", "clan")))
+    toy.save(relatives={"mouse": "mouse.fasta"})
     (first,) = toy.refresh("truth_rows").shards("truth_rows")
     pfam = toy.study["truth_sets"]["pfam"]
     toy.save(
-        relatives={"mouse": "mouse.fasta"},
         truth_sets={"pfam": pfam, "clans": pfam | {"families": "other.tsv", "by": "clan"}},
         subsets={"none": "length > 100", "every": "length = 100", "some": "clan is null and protein <> 'Q1'"},
     )
