@@ -18,7 +18,7 @@ def test_the_errors_page_has_the_published_outcomes(page, demo):
     costliest = costs.locator("tr", has_text="kmers").locator(".costliest button")
     assert costliest.text_content() == f"{errors.outcomes.fmax_without.max() - errors.fmax:+.3f}"
     assert explained(page, costliest)["value"] == errors.outcomes.fmax_without.max()
-    missed = page.locator(".plots .card", has_text="kmers")
+    missed = page.locator(".cards .card", has_text="kmers")
     assert [row["family"] for row in downloaded_rows(page, missed)] == errors.families.family[:10].tolist()
     assert len(explained(page, missed.locator(".number").first)["family_annotations"]) == errors.families.annotations[0]
 
@@ -36,6 +36,6 @@ def test_the_versus_page_agrees_with_the_command_both_ways(page, demo):
             assert [float(row[name]) for name in answer["mean"]] == pytest.approx(
                 [expected[name] for name in answer["mean"]], abs=1e-4
             )
-        assert page.locator(".plots .caption").first.text_content().startswith(f"{len(answer['only_a'])} annotation")
+        assert page.locator(".cards .caption").first.text_content().startswith(f"{len(answer['only_a'])} annotation")
     choose(page, b="kmers")
     assert "two different tools" in page.text_content("#view")

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
+from benchmark_assets.engine.codes import ranges
 from benchmark_assets.statistics.resampling import Integers
 
-MAX_PAIRS_AT_ONCE = 500_000
 _POSITION_BITS = 31
 
 
@@ -32,12 +31,8 @@ class OverlapIndex:
         first = np.searchsorted(self._reaches, _along(key, start))
         counts = np.maximum(np.searchsorted(self._starts, _along(key, end), side="right") - first, 0)
         spans = np.flatnonzero(counts)
-        totals = counts[spans].cumsum()
-        cuts = np.searchsorted(totals, np.arange(0, counts.sum(), MAX_PAIRS_AT_ONCE))
-        for chunk in (spans[low:high] for low, high in pairwise([*cuts, len(spans)])):
-            sizes = counts[chunk]
-            span = np.repeat(chunk, sizes)
-            annotation = self._order[np.arange(len(span)) + np.repeat(first[chunk] - sizes.cumsum() + sizes, sizes)]
+        for rows, ranks in ranges(first[spans], counts[spans]):
+            span, annotation = spans[rows], self._order[ranks]
             shared = np.minimum(end[span], self._end[annotation]) - np.maximum(start[span], self._start[annotation]) + 1
             overlapping = np.flatnonzero(shared > 0)
             yield Pairs(span[overlapping], annotation[overlapping], shared[overlapping])

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from benchmark_assets.engine import codes
 from benchmark_assets.tracks.proteins.calls import parts
 from benchmark_assets.tracks.proteins.calls.tables import JudgedCalls
-from benchmark_assets.tracks.proteins.diagnosis import overlaps
 from benchmark_assets.tracks.proteins.diagnosis.diagnosis import diagnose
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import CALL_OUTCOMES
 from benchmark_assets.tracks.proteins.diagnosis.rules import NONE, Rules
@@ -75,7 +75,7 @@ def test_each_call_and_annotation_has_the_literal_outcome(seed, min_iou, at_once
     rules = Rules(Truth(strata), CLANS, float(min_iou))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(overlaps, "MAX_PAIRS_AT_ONCE", at_once)
+        patch.setattr(codes, "PAIRS_AT_ONCE", at_once)
         (diagnosis,) = diagnose(rules, [judged], [hit_rows], ["raw"], Scoring()).values()
         of_calls = zip(scores, rules.of_calls(judged).outcome, strict=True)
 

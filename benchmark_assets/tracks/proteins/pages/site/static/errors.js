@@ -97,7 +97,7 @@ followAddress(async (choose, view) => {
     costCard(choice, rows),
     h("h2", {}, "The families that each tool misses most"),
     h("p.caption", {}, "Annotations that were reachable and not found, and the commonest reason."),
-    h("div.plots", {}, rows.map((row) => missedCard(choice, row))),
+    h("div.cards", {}, rows.map((row) => missedCard(choice, row))),
     h("h2", {}, "On every relative"),
     everyRelative);
   await showFigures(everyRelative, data.figures);

@@ -72,5 +72,5 @@ followAddress(async (choose, view) => {
   }
   const sides = pair.sides[0].a.tool === a ? pair.sides : pair.sides.toReversed();
   view.replaceChildren(
-    differenceCard(sides[0], pair.n), h("div.plots", {}, sides.map(onlyCard)), versusCommand(experiment, truthSet, sides[0]));
+    differenceCard(sides[0], pair.n), h("div.cards", {}, sides.map(onlyCard)), versusCommand(experiment, truthSet, sides[0]));
 });
