@@ -1,11 +1,12 @@
 """The protein-centric precision-recall curve, whose best point is Fmax."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmark_assets.engine.codes import starts_run
 from benchmark_assets.statistics.ranking import TIE_TOLERANCE
 from benchmark_assets.statistics.resampling import Integers, Reals
 
@@ -58,10 +59,9 @@ class Curve:
         calls += is_correct[kept]
         calls.sort()
         events = calls >> 1
-        last = np.flatnonzero(_ends_run(events))
+        last = np.append(np.flatnonzero(starts_run(events))[1:], len(calls))[: len(calls)] - 1
         self.event_protein, self.event_lateness = events[last] >> 7, (events[last] & 127).astype(np.intp)
-        is_first = np.ones(len(last), bool)
-        is_first[1:] = _ends_run(self.event_protein)[:-1]
+        is_first = starts_run(self.event_protein)
         self._new_kept, self.new_correct = _steps(last + 1), _steps((calls & 1).cumsum(dtype=np.int32)[last])
         precision = _running(self.new_correct, is_first) / _running(self._new_kept, is_first)
         # What each event adds to the sum of precisions, to the proteins with a call, and to the sum of recalls.
@@ -123,15 +123,23 @@ class GroupedCurve:
 
     def _best(self, latenesses: Integers, weights: Reals) -> tuple[Reals, Reals]:
         """The highest F at these cutoffs, or NaN with no call, and the recall at the strictest."""
-        n, n_groups = len(latenesses), len(self._sizes)
-        cell = np.searchsorted(latenesses, self._curve.event_lateness) * n_groups + self._event_group
-        sums = np.empty((3 * n + 1, n_groups), weights.dtype)
-        for at, gains in enumerate(self._curve.event_gains):
-            steps = np.bincount(cell, gains, (n + 1) * n_groups).reshape(n + 1, n_groups)
-            sums[at * n : (at + 1) * n] = steps[:n].cumsum(0)
-        sums[-1] = self._sizes
-        totals = sums @ weights.T
-        precisions, with_call, recalls, n_proteins = totals[:n], totals[n : 2 * n], totals[2 * n : -1], totals[-1]
+        curve, by_group, n = self._curve, weights.T, len(latenesses)
+        step = np.searchsorted(latenesses, curve.event_lateness)
+        # All these cutoffs share the events before them. The others touch few groups, whose weights alone are needed.
+        is_early, late = step == 0, np.flatnonzero((step > 0) & (step < n))
+        early = [np.bincount(self._event_group, gains * is_early, len(by_group)) for gains in curve.event_gains]
+        at_first = np.array([*early, self._sizes], weights.dtype) @ by_group
+        is_touched = np.zeros(len(by_group), bool)
+        is_touched[self._event_group[late]] = True
+        touched = np.flatnonzero(is_touched)
+        cell = step[late] * len(touched) + np.searchsorted(touched, self._event_group[late])
+        steps = np.array(
+            [np.bincount(cell, gains[late], n * len(touched)) for gains in curve.event_gains], weights.dtype
+        )
+        sums = _lower_triangle(n, weights.dtype) @ steps.reshape(3, n, len(touched))
+        totals = (sums.reshape(3 * n, len(touched)) @ by_group[touched]).reshape(3, n, len(weights))
+        totals += at_first[:3, None]
+        (precisions, with_call, recalls), n_proteins = totals, at_first[3]
         with np.errstate(divide="ignore", invalid="ignore"):
             # F = 2 / (1 / P + 1 / R)
             inverse = np.divide(with_call, precisions, out=with_call)
@@ -139,17 +147,17 @@ class GroupedCurve:
             return 2 / np.fmin.reduce(inverse), recalls[0] / n_proteins
 
 
+@cache
+def _lower_triangle(n: int, dtype: Any) -> Reals:
+    """A product with it sums down the rows, several times as fast as cumsum."""
+    return np.tri(n, dtype=dtype)
+
+
 def _quantiles(merit: Reals) -> Reals:
     if not len(merit):
         return merit
     values = merit[-(-_QUANTILES * (len(merit) - 1) // N_QUANTILES)]
-    return np.asarray(values[_ends_run(values)])
-
-
-def _ends_run(values: NDArray[Any]) -> NDArray[np.bool_]:
-    ends = np.ones(len(values), bool)
-    ends[:-1] = values[1:] != values[:-1]
-    return ends
+    return np.asarray(values[starts_run(values)])
 
 
 def _steps(totals: NDArray[Any]) -> NDArray[Any]:
@@ -165,4 +173,4 @@ def _running(counts: Integers, starts_anew: NDArray[np.bool_]) -> Integers:
 
 
 def _fraction(values: Reals) -> Reals:
-    return np.asarray(np.minimum(np.maximum(values.round(DECIMALS), 0), 1))
+    return np.asarray(np.minimum(np.abs(np.rint(values * 10.0**DECIMALS)) / 10.0**DECIMALS, 1))

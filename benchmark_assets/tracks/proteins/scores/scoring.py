@@ -50,7 +50,8 @@ class Resampler:
     def __init__(self, bootstrap: Bootstrap, members: Members) -> None:
         self.why_not = resampling.too_few_groups(members.n_groups)
         if not self.why_not:
-            self._weights = resampling.resample_weights(bootstrap, members.n_groups)
+            # Group by group in memory, as the curves read them.
+            self._weights = np.asfortranarray(resampling.resample_weights(bootstrap, members.n_groups))
             self._effective_groups = resampling.effective_groups(members.group)
             self.halves: Reals = resampling.half_weights(bootstrap, members.n_groups)
 

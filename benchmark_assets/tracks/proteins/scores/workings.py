@@ -79,7 +79,7 @@ def of_auprc(stratum: Stratum) -> Workings:
     if not (n_reachable := len(stratum.reachable)):
         return Workings([f"None of the {len(stratum.annotations):,} annotations is reachable, so recall is 0 / 0."])
     curve = PooledCurve(stratum)
-    judged, correct = curve.judged.cumsum(), curve.correct.cumsum()
+    judged, correct = curve.judged_so_far, curve.correct_so_far
     steps = [
         f"score {merit * stratum.search.direction + 0:g}: R rises by {found} / {n_reachable:,} at P = {right:,} / {n:,}"
         for merit, found, right, n in zip(curve.merits, curve.found, correct, judged, strict=True)
