@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from benchmark_assets.bundle.inputs import STUDY_FILE, Inputs
 from benchmark_assets.bundle.places import Places
 from benchmark_assets.bundle.readme import readme
@@ -38,7 +40,12 @@ def write_bundle(source: Snapshot, file: Path, with_inputs: bool) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".bundle-", dir=file.parent) as scratch:
         draft = Store(Path(scratch, "draft"))
-        _draft(source, draft, with_inputs)
+        try:
+            _draft(source, draft, with_inputs)
+        except (duckdb.IOException, duckdb.TransactionException, duckdb.OutOfMemoryException) as error:
+            raise BenchmarkError(
+                f"Could not write the bundle's catalog: {error}. Check the free space in {file.parent}."
+            ) from error
         _pack(draft.out, Path(scratch, "zip")).replace(file)
 
 

@@ -104,7 +104,8 @@ def _fair_coins(count: int) -> Reals:
     from scipy.special import gammaln
 
     log_factorials = gammaln(np.arange(count + 1) + 1)
-    return np.trim_zeros(np.exp(log_factorials[-1] - (log_factorials + log_factorials[::-1]) - count * np.log(2)))
+    chances: Reals = np.exp(log_factorials[-1] - (log_factorials + log_factorials[::-1]) - count * np.log(2))
+    return np.trim_zeros(chances)
 
 
 def _newcombe(n: int, both: int, only_a: int, only_b: int) -> tuple[float, float]:

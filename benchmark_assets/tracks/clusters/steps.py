@@ -1,7 +1,8 @@
 """The assets of the gene-cluster track."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from benchmark_assets.engine.step import Asset, Check, Step, Storage
 from benchmark_assets.engine.table import Table
@@ -28,7 +29,7 @@ CONSISTENT = Check(
     "Fractions lie from 0 to 1 and within their intervals, and no count exceeds its total.",
 )
 
-_step = partial(Step, group="clusters", is_needed=lambda study: study.clusters is not None)
+_step: Callable[..., Step[Any]] = partial(Step, group="clusters", is_needed=lambda study: study.clusters is not None)
 _MATCHED = [KnownClusters, ClusterPredictions, ClusterContigs]
 
 
@@ -37,7 +38,7 @@ def _published(table: type[Table], reads: Sequence[type[Table]] = (), checks: Se
     return Asset(table, [KnownClusters, *reads], [table.table_name()], checks, Storage.PUBLISHED)
 
 
-STEPS = [
+STEPS: list[Step[Any]] = [
     _step(
         [Asset(KnownClusters, reads=[ClusterReferenceFiles], checks=[reading_steps.HAVE_BOUNDS])],
         plan=reading_steps.plan_known_clusters,

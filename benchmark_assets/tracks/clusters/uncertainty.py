@@ -130,7 +130,7 @@ def _shares(
     yield "nucleotide.recall", recall
     yield "nucleotide.precision", precision
     # The bases in either are the known ones, and the predicted ones that are not known.
-    shared = np.append(recall.part, np.zeros_like(precision.part))
+    shared = np.append(recall.part, np.zeros(len(predicted))).astype(np.int64)
     in_either = np.append(known.length, predicted.length - precision.part)
     yield "nucleotide.jaccard", Share(np.append(recall.contig, precision.contig), shared, in_either)
 

@@ -87,6 +87,11 @@ def test_on_few_contigs_it_is_mcnemars_test_and_the_interval_agrees(only_a, only
     assert (found.ci_low > 0 or found.ci_high < 0) == (found.p_value < 0.05)
 
 
+def test_the_interval_is_newcombes():
+    for counts, expected in (((36, 12, 2, 0), (0.0569, 0.3404)), ((20, 12, 2, 16), (0.0562, 0.3292))):
+        assert (paired(*counts).ci_low, paired(*counts).ci_high) == pytest.approx(expected, abs=5e-5)
+
+
 def test_on_many_contigs_a_contig_counts_as_one_piece_of_evidence():
     on_one = paired(40, 12, 0, 0, [*range(40), *[0] * 12])
     assert on_one.p_value == pytest.approx(1) and on_one.ci_low <= 0
