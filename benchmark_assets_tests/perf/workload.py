@@ -1,6 +1,7 @@
 """Simulated studies of any size, for timing. Family sizes follow Zipf's law, and short families come in tandem."""
 
 from dataclasses import dataclass
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import yaml
 N_FAMILIES = 5000
 ROWS_AT_ONCE = 2_500_000
 CHANCE_SHARE = 0.25
+FEATURES = {"ACT_SITE": 1, "BINDING": 8, "TRANSMEM": 21, "MOTIF": 6, "COILED": 45, "DOMAIN": 200}  # And their lengths.
 COLUMNS = ["query", "target", "qstart", "qend", "tstart", "tend", "bits", "evalue"]
 
 
@@ -19,6 +21,8 @@ class Workload:
     n_hits: int  # Of each search.
     n_settings: int = 1
     n_relatives: int = 1
+    n_tools: int = 1
+    n_truth_sets: int = 1  # Domains, then features, then domains at a stricter IoU.
     n_queries: int = 1000
     n_targets: int = 20_000
     free_ends: bool = False  # Otherwise a domain's alignments share a few ends, as one tool's do.
@@ -36,18 +40,34 @@ class Workload:
         _write(folder / "plddt.tsv", {"protein": queries.names, "plddt": rng.uniform(35, 98, self.n_queries).round(1)})
         identity = rng.uniform(15, 100, len(queries.family)).round(1)
         relatives = [f"species{number:02}" for number in range(self.n_relatives)]
+        tools = [f"t{number}" for number in range(self.n_tools)]
         for relative in relatives:
             _write(folder / f"identity.{relative}.tsv", queries.annotations() | {"identity": identity})
-            for setting in range(self.n_settings):
-                self.write_hits(folder / "hits" / f"s{setting}.{relative}.tsv", rng, queries, targets)
+            for tool, setting in product(tools, range(self.n_settings)):
+                self.write_hits(folder / "hits" / f"{tool}.s{setting}.{relative}.tsv", rng, queries, targets)
+        domains = {"files": [{"path": "?.tsv", "format": "table"}]}
+        features = {
+            "kind": "features",
+            "reachable_via": "domains",
+            "files": [{"path": "?.features.tsv", "format": "table"}],
+        }
+        truth_sets = {"domains": domains, "features": features, "strict": domains | {"min_iou": 0.8}}
         study = {
             "name": "simulated",
             "queries": "Q.fasta",
             "relatives": {name: {"proteome": "T.fasta", "mya": 100 * at} for at, name in enumerate(relatives, 1)},
-            "truth_sets": {"domains": {"files": [{"path": "?.tsv", "format": "table"}]}},
+            "truth_sets": dict(islice(truth_sets.items(), self.n_truth_sets)),
             "plddt": "plddt.tsv",
             "identity": "identity.{relative}.tsv",
-            "searches": [{"tool": "t", "format": "blast", "path": "hits/{setting}.{relative}.tsv", "columns": COLUMNS}],
+            "searches": [
+                {
+                    "tool": tool,
+                    "format": "blast",
+                    "path": f"hits/{tool}.{{setting}}.{{relative}}.tsv",
+                    "columns": COLUMNS,
+                }
+                for tool in tools
+            ],
         }
         (folder / "study.yaml").write_text(yaml.safe_dump(study))
         return folder / "study.yaml"
@@ -103,6 +123,31 @@ class Proteome:
         )
         (folder / f"{self.prefix}.fasta").write_text("".join(records))
         _write(folder / f"{self.prefix}.tsv", self.annotations())
+        kind = self.family % len(FEATURES)
+        start = (self.start + self.end) // 2
+        end = np.minimum(start + np.array(list(FEATURES.values()))[kind] - 1, self.end)
+        features = {"family": pa.array(FEATURES).take(kind), "start": start, "end": end}
+        _write(folder / f"{self.prefix}.features.tsv", self.annotations() | features)
+
+
+def write_pairs(folder: Path, seed: int, n_pairs: int, n_domains: int = 11_000) -> Path:
+    """Scored pairs of domains in no order, of which those of one fold score higher."""
+    rng = np.random.default_rng(seed)
+    names = pa.array([f"d{number:05}a_" for number in range(n_domains)])
+    fold = rng.zipf(1.3, n_domains) % 1000
+    classes = [f"{'abcd'[f % 4]}.{f + 1}.{rng.integers(1, 4)}.{rng.integers(1, 4)}" for f in fold]
+    _write(folder / "classes.tsv", {"name": names, "class": classes})
+    with (folder / "pairs.tsv").open("wb") as stream:
+        stream.write(b"query\ttarget\tscore\n")
+        for done in range(0, n_pairs, ROWS_AT_ONCE):
+            query, target = rng.integers(n_domains, size=(2, min(ROWS_AT_ONCE, n_pairs - done)))
+            score = (
+                rng.uniform(0, 40, len(query)) + (fold[query] == fold[target]) * rng.uniform(0, 90, len(query))
+            ).round(2)
+            arrow_csv.write_csv(pa.table([names.take(query), names.take(target), score], list("qts")), stream, _PLAIN)
+    homology = {"classes": "classes.tsv", "searches": [{"tool": "t0", "format": "pairs", "path": "pairs.tsv"}]}
+    (folder / "study.yaml").write_text(yaml.safe_dump({"name": "simulated", "homology": homology}))
+    return folder / "study.yaml"
 
 
 def write_clusters(folder: Path, seed: int, n_predictions: int, n_clusters: int, n_contigs: int) -> None:

@@ -52,7 +52,7 @@ class Truth:
         return _numbers(joined(rows, "protein", "family", start, end), self._names)
 
     def pairs_of(self, protein: Integers, families: pa.ChunkedArray, search: Integers) -> Integers:
-        """Numbers the (protein, family) pairs of calls, sorted by search: true ones as here, and a search's others after."""
+        """Numbers the (protein, family) pairs of calls, which come by search: the true ones, then its others."""
 
         def numbered(names: pa.Array) -> Integers:
             known = pc.index_in(names, self._families).fill_null(-1).to_numpy()

@@ -101,7 +101,7 @@ class ProteomeCoverage(OfProteome, OfExperiment):
 
 
 class FlawlessScores(OfTruthSet):
-    """One row per truth set and call set: the Fmax of aligning each query end to end with an annotated copy of itself."""
+    """One row per truth set and call set: the Fmax of aligning each query whole to an annotated copy of itself."""
 
     _key = ("dedup_or_raw",)
     dedup_or_raw: str = column("Which calls were judged.", isin=CALL_SETS)
