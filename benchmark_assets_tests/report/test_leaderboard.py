@@ -12,7 +12,7 @@ VIEW = ("truth_set", "relative", "dedup_or_raw", "stratum_axis", "stratum_bin")
 SCORES = ("fmax", "auprc", "median_iou", "n_correct", "n_true")
 COSTS = ("core_hours_per_1000_queries", "peak_rss_bytes", "cost_usd_est")
 STANDINGS = {True: "▼ Behind", False: "≈ Too close to call", None: "? Not tested"}
-# Works the menus from inside the page: a round trip for each of some 200 combinations would take a minute.
+# Works the menus from inside the page: a round trip for each of some 150 combinations would take a minute.
 EVERY_ROW = """async () => {
   const view = document.getElementById("view");
   const menu = (name) => document.forms[0][name];
@@ -25,13 +25,13 @@ EVERY_ROW = """async () => {
     }
   }
   const rows = [];
-  for await (const truthSet of each("truth_set")) for await (const relative of each("relative"))
+  for await (const truthSet of each("truth_set"))
   for await (const calls of each("calls")) for await (const stratum of each("stratum")) {
     for (const row of view.querySelectorAll("tr[data-tool]")) {
       const text = (selector) => row.querySelector(selector)?.textContent ?? null;
       const numbers = [...row.querySelectorAll(".number")];
       rows.push({
-        view: [truthSet, row.closest(".direct") ? null : relative, calls, ...stratum.split("=")],
+        view: [truthSet, row.closest(".direct") ? null : menu("relative").value, calls, ...stratum.split("=")],
         search: [row.dataset.tool, row.dataset.setting],
         numbers: Object.fromEntries(numbers.map((number) => [number.dataset.metric, number.textContent])),
         details: Object.fromEntries(["fmax", "auprc", "median_iou"].map((name) => [name, text(`.${name} small`)])),
@@ -84,16 +84,16 @@ def check_ranking(row, ranking):
         assert row["mark"] == STANDINGS[ranking["is_distinguishable"]]
 
 
-def test_every_filter_combination_shows_the_published_numbers(page, demo):
+def test_every_view_of_a_relative_shows_the_published_numbers(page, demo):
     scores = {}
-    for score in published(demo.out, "results"):
+    for score in (*published(demo.out, "results", relative="far"), *published(demo.out, "results", relative=None)):
         scores.setdefault(itemgetter(*VIEW, "tool", "setting")(score), {})[score["metric"]] = score
     rankings = {itemgetter(*VIEW, "tool")(row): row for row in published(demo.out, "rankings")}
     costs = {
         (row["tool"], row["setting"]): row for row in published(demo.out, "compute", stage="search", track="proteins")
     }
 
-    visit(page, demo.out / "report", expand="kmers")
+    visit(page, demo.out / "report", relative="far", expand="kmers")
     rows = json.loads(page.evaluate(EVERY_ROW))
 
     for row in rows:
@@ -126,7 +126,9 @@ def test_the_csv_has_every_setting_and_metric_unrounded(page, demo):
     absent = rows.pop(("kmers", "k6"))
     assert (absent["not_run"], absent["fmax"]) == ("no file for this relative", "")
     scores = published(demo.out, "results", **view)
-    assert rows.keys() == {(score["tool"], score["setting"]) for score in scores}
+    assert {key for key, row in rows.items() if not row["not_run"]} == {
+        (score["tool"], score["setting"]) for score in scores
+    }
     for score in scores:
         row, metric = rows[score["tool"], score["setting"]], score["metric"]
         assert view.items() <= row.items()

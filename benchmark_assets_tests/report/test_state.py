@@ -38,7 +38,8 @@ def test_choices_survive_a_reload_and_the_back_button(page, site):
     assert chosen() == filters | {"stratum": "all=all"}
 
 
-def test_a_tour_of_every_page_returns_to_the_same_view(page, site):
+def test_a_tour_of_every_page_on_a_phone_fits_it_and_returns_to_the_same_view(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
     visit(page, site, cpu_hour=250, expand="kmers")
     choose(page, relative="middle")
     table = page.text_content("#view")
@@ -46,6 +47,7 @@ def test_a_tour_of_every_page_returns_to_the_same_view(page, site):
         page.click(f"nav a[href*='{name}']")
         page.wait_for_url(f"**/{name}#*")
         drawn(page)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, name
     assert page.text_content("#view") == table
     assert page.locator("tr[data-tool=kmers]").count() == 3
 
