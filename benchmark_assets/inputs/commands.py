@@ -4,9 +4,10 @@ import glob
 import os
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from benchmark_assets.store.folder import PRIVATE
 from benchmark_assets.study.search import Search
 
 # Their roles: a program outside the study, a file that a word names, and one that `depends_on` lists.
@@ -42,11 +43,18 @@ def _files(words: Iterable[str], folder: Path) -> list[str]:
 
 
 def _expanded(pattern: str, folder: Path) -> list[str]:
-    """The files that match, or lie in a folder that does, but for Python's caches. With none, the scan says so."""
+    """The files that match, or lie in a folder that does. With none, the pattern stays, for the scan to refuse."""
     wanted = os.path.expanduser(pattern)  # noqa: PTH111 (it is text for glob)
     matches = [wanted] if os.path.lexists(folder / wanted) else _glob(wanted, folder)
-    inside = (name for match in matches for name in [match, *_glob(f"{glob.escape(match)}/**", folder)])
-    return sorted(name for name in _files(inside, folder) if "__pycache__" not in Path(name).parts) or [pattern]
+    return sorted(_files((name for match in matches for name in _within(Path(match), folder)), folder)) or [pattern]
+
+
+def _within(path: Path, folder: Path) -> Iterator[str]:
+    """Without Python's caches and our own output folders, which every run changes."""
+    if "__pycache__" not in path.parts and not os.path.lexists(folder / path / PRIVATE):
+        yield str(path)
+        for name in _glob("*", folder / path):
+            yield from _within(path / name, folder)
 
 
 def _glob(pattern: str, folder: Path) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from benchmark_assets.study.layout import Layout
-from benchmark_assets.study.section import Count, Name, Paths, as_list
+from benchmark_assets.study.section import Name, Paths, as_list
 
 DEFAULT_SETTING = "default"
 # The programs that the platform knows how to run, and the format that each writes.
@@ -54,7 +54,7 @@ class Search(Layout):
     cutoff: float | None = None
     run: Run | None = None
     settings: dict[Name, Words] | None = None
-    cores: Count | None = None
+    cores: Annotated[int, Field(ge=1, le=9999)] | None = None
     depends_on: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(as_list)] = []
     hmms: Paths | None = None
 

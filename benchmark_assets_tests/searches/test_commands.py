@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from benchmark_assets.errors import UsageError
+from benchmark_assets.inputs.commands import command_files
 from benchmark_assets.searches.baselines import stopwatch
 from benchmark_assets.searches.baselines.measuring import measure
 from benchmark_assets.study.file import load_study
@@ -48,12 +49,14 @@ def append(file):
 
 
 def test_a_command_is_scored_and_costed(study, caplog):
-    (study.folder / "copy.sh").write_text('cp "$1" seen.queries; cp "$2" seen.targets; ./mine.sh -o "$3" "$4"')
+    (study.folder / "copy.sh").write_text(
+        'cp "$1" seen.queries; cp "$2" seen.targets; ./mine.sh -o "$3" "$4" $OMP_NUM_THREADS'
+    )
     mine = tool("sh", "copy.sh", "{queries}", "{targets}", "{hits}", "--cores={cores}", cores=3, version="0.1")
     with caplog.at_level("INFO"):
         built = build(study(mine), study.out)
     assert "Running mine / default on mouse: sh copy.sh '{queries}'" in caplog.text
-    assert (study.folder / "calls").read_text().endswith("[--cores=3]\n")
+    assert (study.folder / "calls").read_text().endswith("[--cores=3][3]\n")
     for side, published in (("queries", "queries"), ("targets", "relatives/mouse")):
         text = (study.folder / f"seen.{side}").read_text()
         assert text == (study.out / f"sequences/{published}.fasta").read_text()
@@ -90,6 +93,15 @@ def test_an_edit_runs_only_what_depends_on_it(study):
         assert new_calls(study, *searches) == expected, edited
     (study.folder / "mine.sh").touch()
     assert new_calls(study, searches[1] | {"tool": "renamed", "cores": 2}, searches[0]) == []
+
+
+def test_a_folder_s_outputs_are_no_dependency(study):
+    (study.out / ".benchmark-assets").mkdir(parents=True)
+    (study.out / "results.parquet").write_text("")
+    (search,) = load_study(study(tool("true", depends_on="."))).searches
+    found = command_files(search, study.folder)["dependency"]
+    assert "mine.sh" in found
+    assert not [name for name in found if "results" in name]
 
 
 def test_a_program_on_the_path_counts_by_its_content(study, monkeypatch):

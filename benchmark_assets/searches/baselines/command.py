@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from benchmark_assets.errors import InputError
 from benchmark_assets.inputs.commands import find_program
-from benchmark_assets.searches.baselines.kept import Measurement
+from benchmark_assets.searches.baselines.kept import Invocation, Measurement
 from benchmark_assets.searches.baselines.measuring import measure
 from benchmark_assets.searches.baselines.programs import QUERIES, TARGETS
 from benchmark_assets.store.checksums import sha256_of, signature_of
@@ -39,15 +39,15 @@ def hits_name(words: Sequence[str]) -> str:
     return f"hits{suffixes[-1] if suffixes else ''}"
 
 
-def run_command(name: str, command: Command, words: Sequence[str], scratch: Path) -> Measurement:
+def run_command(name: str, command: Command, invocation: Invocation, scratch: Path) -> Measurement:
     """Runs it on the FASTA files in `scratch`, where it leaves its hits."""
+    words = invocation.command
     hits = scratch / hits_name(words)
     paths = {"{queries}": scratch / QUERIES, "{targets}": scratch / TARGETS, "{hits}": scratch / "hits"}
     program, *arguments = (_PLACEHOLDER.sub(lambda found: str(paths[found[0]]), word) for word in words)
     prints_hits = not any(map(_HITS.search, words))
-    ending = measure(
-        [find_program(program), *arguments], command.folder, scratch / "log", hits if prints_hits else None
-    )
+    stdout = hits if prints_hits else None
+    ending = measure([find_program(program), *arguments], command.folder, scratch / "log", stdout, invocation.cpus)
     if not ending.measurement:
         cause, remedy = ending.failure, "Mend it, and run again"
     elif not hits.is_file():

@@ -18,6 +18,8 @@ LOG_LINES_SHOWN = 6
 LOG_BYTES_READ = 1200
 # BLAST would otherwise report each use to NCBI.
 NO_TELEMETRY = {"BLAST_USAGE_REPORT": "false"}
+# Numerical libraries would otherwise take every core, or the one thread that we limit our own to.
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,13 @@ class Ending:
     left_open: Sequence[str] = ()  # Files that its children still had open when they were ended.
 
 
-def measure(command: Sequence[str], folder: Path, log: Path, stdout: Path | None = None) -> Ending:
+def measure(command: Sequence[str], folder: Path, log: Path, stdout: Path | None = None, cores: int = 1) -> Ending:
     timed = [sys.executable, "-P", stopwatch.__file__, str(stdout or ""), *command]
     with log.open("wb") as errors:
         process = subprocess.Popen(
             timed,
             cwd=folder,
-            env=os.environ | NO_TELEMETRY,
+            env=os.environ | NO_TELEMETRY | dict.fromkeys(_THREAD_LIMITS, str(cores)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,

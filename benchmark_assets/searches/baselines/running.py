@@ -75,7 +75,7 @@ def _run_own(work: Work[RunParams], invocation: Invocation, scratch: Path) -> Re
     assert command
     _write_sequences(work, queries, scratch / QUERIES)
     _write_sequences(work, targets, scratch / TARGETS)
-    measurement = run_command(_name(work), command, invocation.command, scratch)
+    measurement = run_command(_name(work), command, invocation, scratch)
     if changed := command.changed_files():
         detail = (
             f"file(s) changed while {_name(work)} ran, so the next run repeats it: {listed(changed)}. "
@@ -109,7 +109,7 @@ def _run_baseline(work: Work[RunParams], invocation: Invocation, scratch: Path, 
             f"This worker has {invocation.program} {version}, but the run was planned with {invocation.version}. "
             "Install one version on all machines, and run again."
         )
-    ending = measure(as_process(invocation.command), scratch, scratch / "log")
+    ending = measure(as_process(invocation.command), scratch, scratch / "log", cores=invocation.cpus)
     if ending.measurement and (outputs := sorted(scratch.glob(made))):
         return kept.keep(work.store, invocation, ending.measurement, work.params.attempt, outputs)
     suspect = f"`settings` and `hmms` ({listed(file.name for file in work.files)})" if work.files else "`settings`"
