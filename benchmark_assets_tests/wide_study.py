@@ -1,7 +1,7 @@
 """A simulated study of the published size, 15 tools by 15 relatives, with long and awkward names and few proteins.
 
-Some searches were not run, a relative has no age, a tool is direct, two have several settings, and costs are partly
-unknown. `python -m benchmark_assets_tests.wide_study FOLDER` writes it.
+A relative has no age, a tool is direct, two have several settings, and costs are partly unknown. To keep the tests
+quick, most searches are left as not run. `python -m benchmark_assets_tests.wide_study FOLDER` writes nearly all.
 """
 
 import random
@@ -48,13 +48,18 @@ TOOLS = [
     DIRECT,
 ]
 SETTINGS = {TOOLS[7]: ["hydrophobic_polar_k24", "dayhoff_k12"], TOOLS[8]: ["sensitivity_7.5", "sensitivity_4"]}
-NOT_RUN = {TOOLS[2]: list(RELATIVES)[3:6], TOOLS[6]: list(RELATIVES)[9:], TOOLS[13]: list(RELATIVES)[:1]}
+FEW_NOT_RUN = {TOOLS[2]: list(RELATIVES)[3:6], TOOLS[6]: list(RELATIVES)[9:], TOOLS[13]: list(RELATIVES)[:1]}
+# The first tool searches every relative, and each of the others the first relative and one more.
+NOT_RUN = {
+    tool: [relative for step, relative in enumerate(RELATIVES) if step not in (0, index)]
+    for index, tool in enumerate(TOOLS[1:-1], 1)
+}
 WITHOUT_COST = TOOLS[10:12]
 N_QUERIES = 48
 ANNOTATION = ("protein", "family", "start", "end")
 
 
-def write(folder):
+def write(folder, not_run=NOT_RUN):
     """Returns the study file."""
     draw = random.Random(0)
     # Most are long, so that some subsets have 30 annotations and some do not.
@@ -69,7 +74,7 @@ def write(folder):
         identities = [(*row, min(100, max(12, round(draw.gauss(90 - 5 * step, 14))))) for row in queries]
         files[f"identity/{relative}.tsv"] = tsv(identities, (*ANNOTATION, "identity"))
         for index, tool in enumerate(TOOLS[:-1]):
-            for setting in SETTINGS.get(tool, ["default"]) if relative not in NOT_RUN.get(tool, ()) else ():
+            for setting in SETTINGS.get(tool, ["default"]) if relative not in not_run.get(tool, ()) else ():
                 skill = 0.97 - 0.012 * index - step * (0.015 + 0.002 * index)
                 files[f"hits/{index}/{setting}/{relative}.tsv"] = tsv(_hits(draw, queries, targets, skill))
     files["truth.tsv"] = tsv(annotations, ANNOTATION)
@@ -121,4 +126,4 @@ def _study(draw):
 
 
 if __name__ == "__main__":
-    print(write(Path(sys.argv[1])))
+    print(write(Path(sys.argv[1]), FEW_NOT_RUN))

@@ -1,7 +1,8 @@
 """The costs in the export, for the tools of every track."""
 
-from typing import Any, cast
+from typing import Any
 
+from benchmark_assets.costs.stored import recomputed_costs
 from benchmark_assets.figures.figure import Row
 from benchmark_assets.paper.parts import SIGNIFICANT, Cell, Number, Paper, Selection, Table
 from benchmark_assets.paper.wording import in_words
@@ -16,15 +17,10 @@ TOTAL_MARK = "*"
 def priced_costs(snapshot: Snapshot, selection: Selection) -> list[Row]:
     """The rows of `compute`, at the prices asked for."""
     prices = _prices(snapshot, selection)
-
-    def dollars(cost: Row) -> float | None:
-        if cost["cost_usd_est"] is None or not selection.prices:
-            return cast(float | None, cost["cost_usd_est"])
-        return float(_hours(cost, "core_hours") * prices.cpu_hour + (_hours(cost, "gpu_hours") or 0) * prices.gpu_hour)
-
     rates = {"usd_per_core_hour": prices.cpu_hour, "usd_per_gpu_hour": prices.gpu_hour}
+    costs = recomputed_costs(snapshot, prices).to_pylist() if selection.prices else snapshot.rows("compute")
     # Format 1 has costs of the protein track alone.
-    return [{"track": "proteins"} | cost | {"cost_usd_est": dollars(cost)} | rates for cost in snapshot.rows("compute")]
+    return [{"track": "proteins"} | cost | rates for cost in costs]
 
 
 def price_words(snapshot: Snapshot, selection: Selection) -> dict[str, str]:

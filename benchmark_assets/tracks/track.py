@@ -28,7 +28,7 @@ class Track:
     explainers: Callable[["Snapshot"], Iterable["Explainer"]]
     leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
     pages: Callable[[], "Pages"]
-    paper: Callable[["Experiment", "Selection"], "Paper"] | None = None  # For the export.
+    paper: Callable[["Experiment", "Selection"], "Paper"]  # For the export.
     comparers: Callable[["Snapshot"], Iterable["Comparer"]] = lambda snapshot: ()  # For `versus`.
     search_space: Callable[[], "SearchSpace"] | None = None  # For baselines and the user's commands.
     workloads: Callable[[], Sequence["Workload"]] = tuple  # For costs.

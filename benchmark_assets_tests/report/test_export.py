@@ -180,7 +180,7 @@ def test_the_cost_figure_marks_the_unbeaten_and_the_small_and_keeps_the_free_and
 
 def test_a_small_subset_is_marked_in_every_figure_and_table(wide):
     paper = contents(
-        Snapshot.published(wide), Selection(stratum="length=16-30", relatives=list(wide_study.RELATIVES)[1:3])
+        Snapshot.published(wide), Selection(stratum="length=16-30", relatives=list(wide_study.RELATIVES)[:2])
     )
     of_subset = [figure for figure in paper.figures if "16–30" in figure.words["subject"]]
     assert {figure.heading for figure in of_subset} >= {"Fmax by relative", "Precision and recall", "Fmax and cost"}
@@ -196,8 +196,8 @@ def test_other_prices_reach_the_table_the_figure_and_the_methods(wide):
     dollars = 2 * cost["core_hours_per_1000_queries"] + 0.5 * cost["gpu_hours_per_1000_queries"]
     table = next(table for table in paper.tables if table.name == "costs")
     figure = next(figure for figure in paper.figures if figure.heading == "Fmax and cost")
-    assert [row["cost_usd_est"] for row in table.records if row["tool"] == cost["tool"]] == [dollars]
-    assert [row["dollars"] for row in figure.rows if row["name"] == cost["tool"]] == [dollars]
+    assert [row["cost_usd_est"] for row in table.records if row["tool"] == cost["tool"]] == [pytest.approx(dollars)]
+    assert [row["dollars"] for row in figure.rows if row["name"] == cost["tool"]] == [pytest.approx(dollars)]
     for text in (table.caption, figure.caption, " ".join(paper.methods)):
         assert "$2 a core-hour and $0.5 a GPU-hour" in text
 
@@ -206,7 +206,7 @@ def test_the_methods_give_the_studys_own_versions_releases_and_settings(exported
     text = (exported / "methods.md").read_text("utf-8")
     for said in (
         *("48 query proteins", "Danio_rerio (435.13 Mya)", "simulated_domains (release 1.0;", "100 resamples (seed 0)"),
-        *("reduced_alphabet_kmers (version 8.0; settings dayhoff_k12, hydrophobic_polar_k24)", "10 had no scores"),
+        *("reduced_alphabet_kmers (version 8.0; settings dayhoff_k12, hydrophobic_polar_k24)", "195 had no scores"),
     ):
         assert said in text
     assert WORKS["cafa"].doi in text

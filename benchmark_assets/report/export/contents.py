@@ -22,7 +22,7 @@ MAX_NAME_LETTERS = 120
 def contents(snapshot: Snapshot, selection: Selection) -> Paper:
     experiment = Experiment(snapshot)
     _require_known(experiment, selection)
-    parts = [track.paper(experiment, selection) for track in tracks_of(snapshot.study) if track.paper]
+    parts = [track.paper(experiment, selection) for track in tracks_of(snapshot.study)]
     paper = sum([*parts, costs.paper(snapshot, selection)], Paper(methods=[_opening(snapshot)]))
     require_among("--stratum", {selection.stratum} - {"all"}, dict.fromkeys(paper.strata))
     figures = [figure for figure in paper.figures if figure.rows]
