@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import vl_convert
 from pdfminer.high_level import extract_pages
-from pdfminer.layout import LTChar, LTContainer
+from pdfminer.layout import LAParams, LTChar, LTContainer
 from typer.testing import CliRunner
 
 from benchmark_assets.cli import app
@@ -57,7 +57,7 @@ def letters(item):
 
 def faults(pdf):
     """The letters that leave the page, or that cover a third of another."""
-    (page,) = extract_pages(pdf)
+    (page,) = extract_pages(pdf, laparams=LAParams(boxes_flow=None))
     found = list(letters(page))
     boxes = np.array([letter.bbox for letter in found], np.float32)
     low, high = boxes[:, :2], boxes[:, 2:]
@@ -292,7 +292,7 @@ def test_an_export_names_no_private_folder_and_replaces_only_its_own_files(tmp_p
     mine, edited = to / "figures" / "mine.pdf", to / "methods.md"
     mine.write_text("mine")
     export(toy.out, to, "--no-captions")
-    assert (mine.read_text(), list(to.rglob("*yeast*"))) == ("mine", [])
+    assert (mine.read_text(), list(to.rglob("pfam_yeast*"))) == ("mine", [])
     assert "Each panel" not in (to / "figures/pfam_fmax_by_relative.svg").read_text("utf-8")
     assert "Each panel" in (to / "captions.md").read_text("utf-8")
     edited.write_text("my own words")

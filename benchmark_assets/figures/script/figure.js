@@ -53,7 +53,6 @@ async function figureCard(figure) {
   const {finalize} = await embedded(plot, figure, false);
   const svg = plot.querySelector("svg");
   const width = svg.width.baseVal.value;
-  plot.style.cssText = "display: block; height: auto";
   svg.style.cssText = `width: 100%; height: auto; min-width: ${0.9 * width}px; max-width: ${SCREEN_ZOOM * width}px`;
   const save = h("button.action", {onclick: () => saveFigure(figure), "data-key": `save ${name}`}, "Download SVG");
   return Object.assign(card(figureCaption(figure), save, h("div.scroll", {}, plot)), {finalize});

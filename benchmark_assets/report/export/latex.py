@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pylatexenc.latexencode import unicode_to_latex
@@ -14,7 +13,8 @@ from benchmark_assets.report.export.numbers import interval_text, value_text
 Items = TypeVar("Items", str, list[Any])
 Cells = Mapping[str, Cell]
 
-MAX_ROWS = 16
+# What the narrowest standard page, that of `article`, holds in a table's type, with some to spare.
+PAGE_LINES, LINE_LETTERS = 52, 72
 # Shares of the line's width: a column with intervals, one without, and the most for all of them and for the names.
 WIDE, NARROW, MAX_COLUMNS_SHARE, MAX_NAME_SHARE = 0.175, 0.13, 0.745, 0.45
 # The default font encoding prints these wrongly or not at all, and a bracket can be read as an argument.
@@ -23,8 +23,8 @@ _PLAIN_FONT = {'"': "''", "|": r"\textbar{}", "<": r"\textless{}", ">": r"\textg
 _PLAIN_FONT |= {"−": "$-$", "-": r"-\kern0pt{}"}
 # A name may break after a joining sign, and between a small letter and a capital.
 _JOINT = re.compile(r"(?<=[_/-])|(?<=[a-z])(?=[A-Z][a-z])")
-# A longer run of letters may be wider than its column, so it may be hyphenated.
-MAX_RUN = 10
+# TeX hyphenates words. A longer run than this may be no word, so it gets hyphens of our own.
+MAX_WORD = 14
 
 
 def plain(text: str) -> str:
@@ -33,15 +33,17 @@ def plain(text: str) -> str:
 
 
 def table_text(table: Table) -> str:
-    _, *headings = table.cells[0]
+    name, *headings = table.cells[0]
     shares = {heading: WIDE if _has_intervals(table, heading) else NARROW for heading in headings}
     fits = sum(shares.values()) <= MAX_COLUMNS_SHARE
     blocks = [headings] if fits else _evenly(headings, int(MAX_COLUMNS_SHARE / max(shares.values(), default=1)))
-    return "\n".join(
-        line
-        for part, (block, rows) in enumerate(product(blocks, _evenly(list(table.cells), MAX_ROWS)))
-        for line in _float(table, rows, {heading: shares[heading] for heading in block}, is_continued=part > 0)
-    )
+    lines: list[str] = []
+    for block in blocks:
+        widths = {heading: shares[heading] for heading in block}
+        widths = {name: min(MAX_NAME_SHARE, 0.995 - sum(widths.values())), **widths}
+        for rows in _pages(table, widths):
+            lines += _float(table, rows, widths, is_continued=bool(lines))
+    return "\n".join(lines)
 
 
 def preview_text(paper: Paper, is_captioned: bool) -> str:
@@ -57,9 +59,32 @@ def preview_text(paper: Paper, is_captioned: bool) -> str:
     return "\n".join([*lines, r"\end{document}", ""])
 
 
-def _float(table: Table, rows: Sequence[Cells], shares: Mapping[str, float], *, is_continued: bool) -> Iterator[str]:
-    name = next(iter(table.cells[0]))
-    widths = [min(MAX_NAME_SHARE, 0.995 - sum(shares.values())), *shares.values()]
+def _pages(table: Table, widths: Mapping[str, float]) -> list[list[Cells]]:
+    """The rows of each float, by an estimate of their height in lines."""
+
+    def height(row: Cells) -> float:
+        cells = ((row.get(heading, ""), width * LINE_LETTERS) for heading, width in widths.items())
+        return 0.2 + max(
+            math.ceil(len(cell) / letters) if isinstance(cell, str) else 1 + bool(interval_text(cell))
+            for cell, letters in cells
+        )
+
+    frame = [_headings(widths), *table.footer]
+    room = PAGE_LINES - len(table.caption) / LINE_LETTERS - sum(map(height, frame))
+    pages: list[list[Cells]] = [[]]
+    for row in table.cells:
+        if pages[-1] and sum(map(height, [*pages[-1], row])) > room:
+            pages.append([])
+        pages[-1].append(row)
+    return pages
+
+
+def _headings(names: Iterable[str]) -> Cells:
+    return {name: name for name in names}
+
+
+def _float(table: Table, rows: Sequence[Cells], widths: Mapping[str, float], *, is_continued: bool) -> Iterator[str]:
+    name, *others = widths
     yield r"\begin{table*}[tp]\sloppy"
     if is_continued:
         yield rf"\addtocounter{{table}}{{-1}}\caption[]{{{plain(table.title)}, continued.}}"
@@ -67,11 +92,11 @@ def _float(table: Table, rows: Sequence[Cells], shares: Mapping[str, float], *, 
         yield rf"\caption[{{{plain(table.title)}}}]{{{_prose(f'{table.title}. {table.caption}')}}}"
         yield rf"\label{{tab:{table.name}}}"
     yield r"\smallskip\centering\footnotesize"
-    yield r"\begin{tabular}{@{}" + "".join(rf"p{{{width:.3f}\linewidth}}@{{}}" for width in widths) + "}"
-    for block in filter(None, ([{heading: heading for heading in (name, *shares)}], rows, table.footer)):
+    yield r"\begin{tabular}{@{}" + "".join(rf"p{{{width:.3f}\linewidth}}@{{}}" for width in widths.values()) + "}"
+    for block in filter(None, ([_headings(widths)], rows, table.footer)):
         yield r"\hline\noalign{\smallskip}"
         for row in block:
-            cells = "".join(rf" & \centering {_cell(row.get(heading, ''))}" for heading in shares)
+            cells = "".join(rf" & \centering {_cell(row.get(heading, ''))}" for heading in others)
             yield rf"\raggedright\hangindent=1em {_cell(row[name])}{cells} \tabularnewline\noalign{{\vskip2pt}}"
     yield from (r"\hline", r"\end{tabular}", r"\end{table*}", "")
 
@@ -90,9 +115,10 @@ def _cell(cell: Cell) -> str:
 
 def _breakable(text: str) -> str:
     def run(letters: str) -> str:
-        return r"\-".join(map(plain, _evenly(letters, MAX_RUN)))
+        pieces = [letters] if len(letters) <= MAX_WORD else _evenly(letters, MAX_WORD // 2)
+        return r"\hspace{0pt}" + r"\-".join(map(plain, pieces))
 
-    return " ".join(r"\allowbreak{}".join(map(run, filter(None, _JOINT.split(word)))) for word in text.split())
+    return " ".join("".join(map(run, filter(None, _JOINT.split(word)))) for word in text.split())
 
 
 def _prose(text: str) -> str:
