@@ -1,7 +1,7 @@
 """One tool against another: the question, who answers it, and the answer as text and as JSON."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from benchmark_assets.errors import listed
@@ -149,7 +149,7 @@ def _with_setting(entrant: Entrant) -> str:
 
 
 def _numbers(difference: "Difference") -> Row:
-    return {name: value for name, value in asdict(difference).items() if name != "note"}
+    return {name: value for name, value in vars(difference).items() if name != "note"}
 
 
 def digits(value: float) -> str:

@@ -1,7 +1,9 @@
 """The outcomes of one search, and what each kind of error costs it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -72,21 +74,30 @@ class Diagnosis:
 
 
 def diagnose(
-    rules: Rules, judged: Iterable[pa.Table], hits: Iterable[pa.Table], call_sets: Sequence[str], scoring: Scoring
+    rules: Rules,
+    judged: Iterable[pa.Table],
+    hits: Iterable[pa.Table],
+    call_sets: Sequence[str],
+    scoring: Scoring,
+    n_threads: int = 1,
 ) -> dict[str, Diagnosis]:
     """From the parts of one search's `judged_calls` against one truth set, and of its hits. Each is read once."""
-    parts: dict[str, list[tuple[JudgedPart, CallOutcomes]]] = {call_set: [] for call_set in call_sets}
-    for part in judged:
-        for call_set, done in parts.items():
-            calls = of_call_set(part, call_set)
+
+    def of_part(part: pa.Table) -> Iterator[tuple[JudgedPart, CallOutcomes]]:
+        for calls in (of_call_set(part, call_set) for call_set in call_sets):
             merit = calls["score"].to_numpy() * scoring.direction
-            done.append(
-                (judged_parts(rules.truth, calls, merit, np.zeros(len(calls), int), 1)[0], rules.of_calls(calls))
-            )
-    found = {}
-    for call_set in call_sets:
-        arrays, outcomes = zip(*parts.pop(call_set), strict=True)
-        found[call_set] = Diagnosis(rules, JudgedSearch(rules.truth, arrays, scoring), outcomes)
+            yield judged_parts(rules.truth, calls, merit, np.zeros(len(calls), int), 1)[0], rules.of_calls(calls)
+
+    def joined(parts: Sequence[tuple[JudgedPart, CallOutcomes]]) -> Diagnosis:
+        arrays, outcomes = zip(*parts, strict=True)
+        return Diagnosis(rules, JudgedSearch(rules.truth, arrays, scoring), outcomes)
+
+    unread, done = iter(judged), []
+    with ThreadPoolExecutor(n_threads) as threads:
+        while in_memory := list(islice(unread, n_threads)):
+            done += threads.map(list, map(of_part, in_memory))
+        found = dict(zip(call_sets, threads.map(joined, zip(*done, strict=True)), strict=True))
+    del done
     unexplained = [each.annotation_outcome == ANNOTATION_NUMBERS["no_hit"] for each in found.values()]
     is_covered = rules.covered(np.any(unexplained, axis=0), hits)
     for diagnosis, is_unexplained in zip(found.values(), unexplained, strict=True):

@@ -35,7 +35,7 @@ def errors(
     experiment: Experiment, truth_set: str, relatives: Sequence[str | None], calls: str, selection: Selection
 ) -> Paper:
     """Nothing, for results that have no outcomes."""
-    rows = tool_outcomes(experiment.snapshot, truth_set, calls)
+    rows = tool_outcomes(experiment).get((truth_set, calls), [])
     rows = [row for row in rows if selection.has(row["tool"], row["setting"]) and row["relative"] in (*relatives, None)]
     if not rows:
         return Paper()
@@ -91,9 +91,7 @@ def _table(truth_set: str, calls: str, rows: Sequence[Row]) -> Table:
     caption = (
         f"The {sum(rows[0]['annotation']):,} true annotations of {truth_set} by outcome, on {calls} calls. {_KEPT}"
     )
-    return Table(
-        "outcomes", "What became of the true annotations", caption, list(map(printed, rows)), records
-    )
+    return Table("outcomes", "What became of the true annotations", caption, list(map(printed, rows)), records)
 
 
 def _name(row: Row) -> str:

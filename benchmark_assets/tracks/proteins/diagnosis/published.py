@@ -1,9 +1,10 @@
 """What the stored outcomes of a truth set say about every tool, for the site and the export. No call is read."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 
 from benchmark_assets.explain.explanation import Row
 from benchmark_assets.explain.versus import Comparison
+from benchmark_assets.pages.experiment import Experiment, grouped
 from benchmark_assets.statistics.paired import Estimate, differences
 from benchmark_assets.statistics.resampling import Integers, Reals
 from benchmark_assets.store.snapshot import Snapshot
@@ -22,23 +24,36 @@ from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
 from benchmark_assets.tracks.proteins.scores.stratum import Truth
 
 N_FAMILIES = 10
+_RANKED = itemgetter("truth_set", "dedup_or_raw", "relative", "tool")
 _SEARCH = ["tool", "setting", "relative"]
 
 
-def tool_outcomes(snapshot: Snapshot, truth_set: str, call_set: str) -> list[Row]:
-    """A row for each relative and tool, the best tool first, with `n` and `fmax_without` by side and outcome."""
-    view = {"truth_set": truth_set, "dedup_or_raw": call_set}
-    found: dict[Search, dict[tuple[str, str], Row]] = defaultdict(dict)
-    for row in snapshot.rows("outcomes", **view):
-        found[row["tool"], row["setting"], row["relative"]][row["side"], row["outcome"]] = row
-    return [
-        {"tool": ranking["tool"], "setting": ranking["best_setting"], "relative": ranking["relative"]}
-        | {"n_settings": ranking["n_settings"], "fmax": ranking["fmax"]}
-        | {side: [rows.get((side, one.name), {}).get("n", 0) for one in OUTCOMES[side]] for side in OUTCOMES}
-        | {"fmax_without": [rows.get(("call", one.name), {}).get("fmax_without") for one in OUTCOMES["call"]]}
-        for ranking in snapshot.rows("rankings", **view, stratum_axis=ALL[0])
-        if (rows := found.get((ranking["tool"], ranking["best_setting"], ranking["relative"])))
-    ]
+def tool_outcomes(experiment: Experiment) -> dict[tuple[str, str], list[Row]]:
+    """By truth set and call set, a row for each relative and tool, the best tool first.
+
+    `annotation`, `call` and `fmax_without` are lists, with an entry for each outcome.
+    """
+    found: dict[tuple[str, ...], dict[tuple[str, str], Row]] = defaultdict(dict)
+    for row in experiment.snapshot.rows("outcomes"):
+        found[_RANKED(row)][row["side"], row["outcome"]] = row
+    views = defaultdict(list)
+    for ranking in experiment.rankings:
+        if ranking["stratum_axis"] == ALL[0] and (rows := found.get(_RANKED(ranking))):
+            views[ranking["truth_set"], ranking["dedup_or_raw"]].append(
+                {name: ranking[name] for name in ("tool", "relative", "n_settings", "fmax")}
+                | {"setting": ranking["best_setting"]}
+                | {side: [rows.get((side, one.name), {}).get("n", 0) for one in OUTCOMES[side]] for side in OUTCOMES}
+                | {"fmax_without": [rows.get(("call", one.name), {}).get("fmax_without") for one in OUTCOMES["call"]]}
+            )
+    return dict(views)
+
+
+def overall_fmax(snapshot: Snapshot) -> dict[str, list[Row]]:
+    """By truth set, each search's score, from which the settings to compare are chosen."""
+    view = {"dedup_or_raw": PAIRED_CALLS, "stratum_axis": ALL[0], "metric": "fmax"}
+    return grouped(
+        snapshot.table("results", [*_SEARCH, "truth_set", "value"], **view).to_pylist(), itemgetter("truth_set")
+    )
 
 
 class PublishedOutcomes:
@@ -52,12 +67,10 @@ class PublishedOutcomes:
     def missed_families(self, search: Search, call_set: str) -> list[Row]:
         return self._by_family.missed(self._outcomes[*search, call_set], N_FAMILIES)
 
-    def comparisons(self) -> Iterator[Row]:
+    def comparisons(self, scores: Sequence[Row]) -> Iterator[Row]:
         """What `versus` says of every two tools, without its lists of annotations."""
         if not self._resamples:
             return
-        view = {"truth_set": self._truth_set, "dedup_or_raw": PAIRED_CALLS, "stratum_axis": ALL[0], "metric": "fmax"}
-        scores = self._snapshot.table("scores", [*_SEARCH, "value"], **view).to_pylist()
         fmax = {(row["tool"], row["setting"], row["relative"]): row["value"] for row in scores}
         for pairing in pairings(scores, self._snapshot.study.relatives):
             estimates = ([Estimate(fmax[one], self._resamples[one]) for one in side] for side in pairing.searches)

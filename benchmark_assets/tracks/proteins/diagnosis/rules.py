@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benchmark_assets.statistics.resampling import Integers
@@ -16,11 +17,27 @@ from benchmark_assets.tracks.proteins.scores.stratum import Truth
 HIT_COLUMNS = ("query", "qstart", "qend")
 NONE = -1
 Flags = NDArray[np.bool_]
-_BY_VERDICT = {
-    "correct": CALL_NUMBERS["correct"],
-    "unjudged": CALL_NUMBERS["unannotated_region"],
-    "wrong": CALL_NUMBERS["other_family"],
-}
+
+
+class _Numbering:
+    def __init__(self, numbers: Mapping[str, int]) -> None:
+        self._names, self._numbers = pa.array(numbers, pa.string()), np.array([*numbers.values(), NONE], np.int32)
+
+    def of(self, names: pa.ChunkedArray) -> Integers:
+        """NONE for a name that has no number."""
+        encoded = names.dictionary_encode().combine_chunks()
+        known = self._numbers[pc.index_in(encoded.dictionary, self._names).fill_null(-1).to_numpy()]
+        return np.asarray(known.take(encoded.indices.to_numpy()))
+
+
+# The outcome of a call that overlaps nothing of its family or clan.
+_BY_VERDICT = _Numbering(
+    {
+        "correct": CALL_NUMBERS["correct"],
+        "unjudged": CALL_NUMBERS["unannotated_region"],
+        "wrong": CALL_NUMBERS["other_family"],
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -39,22 +56,23 @@ class Rules:
     def __init__(self, truth: Truth, clans: Mapping[str, str], min_iou: float) -> None:
         self.truth, self.min_iou = truth, min_iou
         self._start, self._end = (truth.annotations[name].to_numpy() for name in ("start", "end"))
-        self._proteins = {name: at for at, name in enumerate(truth.proteins.to_pylist())}
+        self._proteins = _Numbering({name: at for at, name in enumerate(truth.proteins.to_pylist())})
         families = truth.annotations["family"]
-        self._families = {name: at for at, name in enumerate(families.unique().to_pylist())}
+        own = {name: at for at, name in enumerate(families.unique().to_pylist())}
         # Only annotations of a call's own family or clan bear on it. A family without a clan is a kindred of its own.
-        numbers = {clans[name]: at for name, at in self._families.items() if name in clans}
-        self._kindreds = self._families | {name: numbers[clan] for name, clan in clans.items() if clan in numbers}
-        self._family = _numbered(families, self._families)
-        keys = self._keys(truth.protein, _numbered(families, self._kindreds))
+        numbers = {clans[name]: at for name, at in own.items() if name in clans}
+        self._kindreds = _Numbering(own | {name: numbers[clan] for name, clan in clans.items() if clan in numbers})
+        self._families, self._n_families = _Numbering(own), len(own)
+        self._family = self._families.of(families)
+        keys = self._keys(truth.protein, self._kindreds.of(families))
         self._index = OverlapIndex(keys, self._start, self._end)
 
     def of_calls(self, calls: pa.Table) -> CallOutcomes:
         """From rows of `judged_calls`."""
-        protein, family = _numbered(calls["protein"], self._proteins), _numbered(calls["family"], self._families)
-        kindred = _numbered(calls["family"], self._kindreds)
+        protein, family = self._proteins.of(calls["protein"]), self._families.of(calls["family"])
+        kindred = self._kindreds.of(calls["family"])
         start, end = calls["start"].to_numpy(), calls["end"].to_numpy()
-        outcome = np.where(protein == NONE, NONE, _numbered(calls["verdict"], _BY_VERDICT)).astype(np.int8)
+        outcome = np.where(protein == NONE, NONE, _BY_VERDICT.of(calls["verdict"])).astype(np.int8)
         is_unmatched = outcome != CALL_NUMBERS["correct"]
         reason = np.full(len(calls), NONE, np.int32)
         is_overlapped, has_kin = np.zeros((2, len(self._start)), bool)
@@ -99,20 +117,19 @@ class Rules:
         """Those of the asked annotations of which some hit covers at least half."""
         is_covered, asked = np.zeros(len(is_asked), bool), np.flatnonzero(is_asked)
         protein, start, end = self.truth.protein[asked], self._start[asked], self._end[asked]
-        index, proteins = (
-            OverlapIndex(protein, start, end),
-            {self.truth.proteins[at].as_py(): at for at in set(protein)},
-        )
+        index = OverlapIndex(protein, start, end)
+        # The extra, last entry is NONE's.
+        has_asked = np.bincount(protein, minlength=len(self.truth.proteins) + 1) > 0
         for part in hits if len(asked) else ():
-            query = _numbered(part["query"], proteins)
-            rows = np.flatnonzero(query != NONE)
+            query = self._proteins.of(part["query"])
+            rows = np.flatnonzero(has_asked[query])
             for pairs in index.pairs(query[rows], part["qstart"].to_numpy()[rows], part["qend"].to_numpy()[rows]):
                 is_half = 2 * pairs.shared > (end - start)[pairs.annotation]
                 is_covered[asked[pairs.annotation[is_half]]] = True
         return is_covered
 
     def _keys(self, protein: Integers, kindred: Integers) -> Integers:
-        return protein.astype(np.int64) * len(self._families) + kindred
+        return protein.astype(np.int64) * self._n_families + kindred
 
 
 def _largest(call: Integers, shared: Integers, annotation: Integers) -> Integers:
@@ -130,10 +147,3 @@ def _misfit(start: Integers, end: Integers, true_start: Integers, true_end: Inte
     return np.select(
         [is_long, is_short], [CALL_NUMBERS["too_long"], CALL_NUMBERS["too_short"]], CALL_NUMBERS["shifted"]
     )
-
-
-def _numbered(names: pa.ChunkedArray, numbers: Mapping[str, int]) -> Integers:
-    """NONE for a name that has no number."""
-    encoded = names.dictionary_encode().combine_chunks()
-    known = np.array([numbers.get(name, NONE) for name in encoded.dictionary.to_pylist()], np.int32)
-    return known.take(encoded.indices.to_numpy())

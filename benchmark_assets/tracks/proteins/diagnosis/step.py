@@ -31,6 +31,8 @@ from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 
 # Smaller searches against one truth set and relative are diagnosed together.
 MAX_BATCHED_CALLS = 1_000_000
+# Each holds one part of a search in memory.
+MAX_THREADS = 4
 SEARCH = ("tool", "setting", "relative", "truth_set")
 
 ADD_UP = Check(
@@ -118,7 +120,7 @@ def _diagnose(work: Work[Wanted], rules: Rules) -> dict[str, Diagnosis]:
     judged = store.read_parts(work.shards(JudgedCalls), CALL_COLUMNS, True, truth_set=work.labels["truth_set"])
     call_sets = sorted({*wanted.best_on, *([PAIRED_CALLS] if wanted.is_paired else [])})
     hits = store.read_parts(work.shards(Hits), HIT_COLUMNS, True)
-    return diagnose(rules, judged, hits, call_sets, Scoring(wanted.direction))
+    return diagnose(rules, judged, hits, call_sets, Scoring(wanted.direction), min(work.threads, MAX_THREADS))
 
 
 def _resamples(diagnosis: Diagnosis, bootstrap: Bootstrap) -> pa.Table:

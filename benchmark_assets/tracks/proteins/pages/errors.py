@@ -8,8 +8,7 @@ from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Files
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import OUTCOMES
 from benchmark_assets.tracks.proteins.diagnosis.paper import figures, in_order
-from benchmark_assets.tracks.proteins.diagnosis.published import PublishedOutcomes, tool_outcomes
-from benchmark_assets.tracks.proteins.pages.methods import call_sets
+from benchmark_assets.tracks.proteins.diagnosis.published import PublishedOutcomes, overall_fmax, tool_outcomes
 
 _OUTCOMES = {
     side: [vars(outcome) | {"colour": colour} for outcome, colour in zip(outcomes, COLOURS, strict=False)]
@@ -30,11 +29,10 @@ def has_pairs(experiment: Experiment) -> bool:
 def errors_context(experiments: Sequence[Experiment], files: Files) -> Row:
     """The address of the data of each experiment, truth set and call set."""
     views = [
-        {"experiment": experiment.name, "truth_set": truth_set, "calls": calls, "data": files.add_data(data)}
+        {"experiment": experiment.name, "truth_set": truth_set, "calls": calls}
+        | {"data": files.add_data(_errors(experiment, truth_set, calls, rows))}
         for experiment in experiments
-        for truth_set in experiment.study.truth_sets
-        for calls in call_sets(experiment)
-        if (data := _errors(experiment, truth_set, calls))
+        for (truth_set, calls), rows in tool_outcomes(experiment).items()
     ]
     return {"outcomes": _OUTCOMES, "views": views}
 
@@ -43,15 +41,14 @@ def versus_context(experiments: Sequence[Experiment], files: Files) -> Row:
     views = [
         {"experiment": experiment.name, "truth_set": truth_set, "data": files.add_data({"pairs": pairs})}
         for experiment in experiments
-        for truth_set in experiment.study.truth_sets
-        if (pairs := list(_published(experiment, truth_set).comparisons()))
+        for truth_set, scores in overall_fmax(experiment.snapshot).items()
+        if (pairs := list(_published(experiment, truth_set).comparisons(scores)))
     ]
     return {"outcomes": _OUTCOMES, "views": views}
 
 
-def _errors(experiment: Experiment, truth_set: str, calls: str) -> Row | None:
-    if not (rows := in_order(tool_outcomes(experiment.snapshot, truth_set, calls), list(experiment.study.relatives))):
-        return None
+def _errors(experiment: Experiment, truth_set: str, calls: str, tools: Sequence[Row]) -> Row:
+    rows = in_order(tools, list(experiment.study.relatives))
     missed = _published(experiment, truth_set).missed_families
     return {
         "tools": [row | {"families": missed((row["tool"], row["setting"], row["relative"]), calls)} for row in rows],
