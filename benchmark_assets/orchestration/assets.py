@@ -21,7 +21,7 @@ from benchmark_assets.orchestration.logs import as_failure, logging_progress, lo
 from benchmark_assets.orchestration.metadata import materialization_metadata, sql_metadata, table_schema
 from benchmark_assets.orchestration.ops import steps_by_op
 from benchmark_assets.orchestration.resources import OutputFolder
-from benchmark_assets.orchestration.scores import links, score_metadata, shows_scores
+from benchmark_assets.orchestration.scores import score_metadata, shows_scores, signpost
 from benchmark_assets.store.records import Manifest
 
 MAX_CHOICES_SHOWN = 50
@@ -40,13 +40,12 @@ def assets_of(graph: Graph, report_url: str | None, with_lineage: bool) -> list[
         return dg.AssetSpec(
             asset_key(graph.study, asset.name),
             group_name=step.group,
-            description=asset.table.description(),
+            description=asset.table.description() + (signpost(report_url) if shows_scores(asset.name) else ""),
             deps=[asset_key(graph.study, name) for name in graph.dependencies(asset.name)],
             code_version=graph.code_versions[asset.name],
             kinds={"duckdb" if asset.models else "python"},
             metadata={"dagster/column_schema": table_schema(asset.table)}
-            | (sql_metadata(graph, asset) if with_lineage else {})
-            | (links(report_url) if shows_scores(asset.name) else {}),
+            | (sql_metadata(graph, asset) if with_lineage else {}),
             freshness_policy=freshness if asset.published_as else None,
             skippable=True,
         ).with_io_manager_key(TABLES)

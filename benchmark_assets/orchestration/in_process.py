@@ -6,11 +6,11 @@ from sqlalchemy.exc import OperationalError
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.orchestration.automation import REFRESH
-from benchmark_assets.orchestration.checks import RefusedInputs
 from benchmark_assets.orchestration.instance import ensure_home, event_log_held_open
 from benchmark_assets.orchestration.keys import run_tags
 from benchmark_assets.orchestration.project import refreshable
 from benchmark_assets.orchestration.resources import OutputFolder
+from benchmark_assets.orchestration.summary import RefusedInputs
 from benchmark_assets.store.folder import Store
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}

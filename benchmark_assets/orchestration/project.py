@@ -5,11 +5,11 @@ import dagster as dg
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.orchestration.assets import assets_of
 from benchmark_assets.orchestration.automation import REFRESH, input_sensor, refresh_schedule
-from benchmark_assets.orchestration.checks import refusals_check
 from benchmark_assets.orchestration.explain_job import explain_job
 from benchmark_assets.orchestration.io_manager import TABLES, table_io_manager
 from benchmark_assets.orchestration.keys import run_tags
 from benchmark_assets.orchestration.resources import OutputFolder
+from benchmark_assets.orchestration.summary import summary_of
 from benchmark_assets.steps import STEPS
 from benchmark_assets.study.model import Study
 
@@ -32,7 +32,7 @@ def refreshable(
     description = "Scans the inputs, builds what has changed, and publishes."
     return dg.Definitions(
         assets=assets_of(graph, report_url, with_lineage),
-        asset_checks=[refusals_check(graph)],
+        asset_checks=[summary_of(graph, report_url)],
         jobs=[dg.define_asset_job(REFRESH, description=description, run_tags=run_tags(graph.study))],
         resources={"output": output, TABLES: table_io_manager(graph.study)},
         # Assets fan out by themselves, and a process for each would cost seconds.

@@ -61,7 +61,7 @@ def test_every_table_is_a_described_asset_on_the_way_to_publication(demo, demo_d
 def test_each_op_runs_once_and_searches_have_their_own(demo, demo_defs):
     ops = steps_by_op(Graph(load_study(demo.study), STEPS))
     # Dagster would run an op twice, under a second name, if the ops made a circle.
-    assert {node.name for node in demo_defs.resolve_job_def("refresh").nodes} == {*ops, "refused_inputs"}
+    assert {node.name for node in demo_defs.resolve_job_def("refresh").nodes} == {*ops, "summary"}
     assert [step.name for step in ops["hits"]] == ["hits"]
 
 
@@ -205,6 +205,10 @@ def test_a_long_step_logs_its_progress(monkeypatch, caplog):
 
 
 def test_explain_is_a_job_that_starts_from_a_working_example(demo_defs):
-    run = demo_defs.resolve_job_def("explain").execute_in_process()
+    job = demo_defs.resolve_job_def("explain")
+    assert job.execute_in_process().success
+
+    # The example lends no setting or relative to another question.
+    run = job.execute_in_process({"ops": {"explain_number": {"config": {"tool": "hmmscan", "truth_set": "domains"}}}})
     (output,) = (event for event in run.all_events if event.is_successful_output)
     assert "Fmax = 2PR / (P + R)" in output.step_output_data.metadata["explanation"].value

@@ -56,11 +56,11 @@ def test_results_lead_to_the_leaderboard_the_report_and_explain(ui):
     expect(ui.page.get_by_text("toy: pfam, against mouse").first).to_be_visible()
 
     with ui.page.expect_popup() as report:
-        ui.page.get_by_role("link", name=ui.report).first.click()
+        ui.page.get_by_role("link", name="Open the report").first.click()
     expect(report.value.get_by_text("mine").first).to_be_visible()
 
     with ui.page.expect_popup() as launchpad:
-        ui.page.get_by_role("link", name="explain").first.click()
+        ui.page.get_by_role("link", name="explain a number").first.click()
     expect(launchpad.value.get_by_text("mine").first).to_be_visible()
     expect(launchpad.value.get_by_role("button", name="Launch Run")).to_be_enabled()
 
