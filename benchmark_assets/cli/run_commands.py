@@ -1,6 +1,7 @@
 """The commands that materialize a study."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -103,6 +104,8 @@ def ui(
         file=sys.stderr,
         flush=True,
     )
+    # A script's background job ignores this signal, by which Dagster stops its own services.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Dagster reads .env and dagster.yaml, and imports modules, from where it starts.
     os.chdir(store.dagster_home)
     arguments = ["dev", "--module-name", "benchmark_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]

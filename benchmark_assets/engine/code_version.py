@@ -72,9 +72,9 @@ class _Module:
     imports: frozenset[str]
 
 
-def code_version(module: str, sql: Iterable[str]) -> str:
-    """The version of a step that is built by a module of this package, and runs this SQL."""
-    syntax = [_parsed(name).syntax for name in modules_behind(module)]
+def code_version(module: str, table_modules: Iterable[str], sql: Iterable[str]) -> str:
+    """The version of a step that is built by a module of this package, into these modules' tables, with this SQL."""
+    syntax = [_parsed(name).syntax for name in sorted({*modules_behind(module), *filter(_file_of, table_modules)})]
     libraries = libraries_behind(module)
     # Templates, scripts and styles are not imported. Whatever renders pages is taken to use them all.
     pages = [name for name in _FILES if not name.endswith((".py", ".sql", ".yaml"))] if "jinja2" in libraries else []

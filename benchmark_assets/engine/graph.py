@@ -60,7 +60,12 @@ class Graph:
     @cached_property
     def code_versions(self) -> dict[str, str]:
         """By asset. Those of one step are equal."""
-        versions = {step.name: code_version(step.build.__module__, self._own_sql(step)) for step in self}
+        versions = {
+            step.name: code_version(
+                step.build.__module__, [asset.table.__module__ for asset in step.assets], self._own_sql(step)
+            )
+            for step in self
+        }
         return {name: versions[step.name] for name, step in self.steps.items()}
 
     def _sql_of(self, asset: Asset) -> list[str]:

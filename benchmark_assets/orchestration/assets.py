@@ -18,7 +18,7 @@ from benchmark_assets.orchestration.checks import check_results, check_specs, fa
 from benchmark_assets.orchestration.io_manager import TABLES
 from benchmark_assets.orchestration.keys import asset_key, table_name
 from benchmark_assets.orchestration.logs import as_failure, logging_progress, logging_to
-from benchmark_assets.orchestration.metadata import materialization_metadata, sql_metadata, table_schema
+from benchmark_assets.orchestration.metadata import lineage_metadata, materialization_metadata, table_schema
 from benchmark_assets.orchestration.ops import steps_by_op
 from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.orchestration.scores import score_metadata, shows_scores, signpost
@@ -45,7 +45,7 @@ def assets_of(graph: Graph, report_url: str | None, with_lineage: bool) -> list[
             code_version=graph.code_versions[asset.name],
             kinds={"duckdb" if asset.models else "python"},
             metadata={"dagster/column_schema": table_schema(asset.table)}
-            | (sql_metadata(graph, asset) if with_lineage else {}),
+            | (lineage_metadata(graph, asset) if with_lineage else {}),
             freshness_policy=freshness if asset.published_as else None,
             skippable=True,
         ).with_io_manager_key(TABLES)

@@ -36,27 +36,25 @@ def table_schema(schema: type[Table]) -> dg.TableSchema:
     )
 
 
-def sql_metadata(graph: Graph, asset: Asset) -> dict[str, Any]:
-    """The model that makes the table, and its column lineage. Only Dagster+ draws that, so it is a table too."""
+def lineage_metadata(graph: Graph, asset: Asset) -> dict[str, Any]:
+    """The table's SQL, and its column lineage. Only Dagster+ draws that, so it is a table too."""
     from benchmark_assets.engine.lineage import column_lineage
 
-    if asset.name not in asset.models:
+    if not (lineage := column_lineage(graph, asset)):
         return {}
-    lineage = column_lineage(asset.name, graph.schemas)
+    sql = models()[asset.name].sql if asset.name in asset.models else None
     lines = [
         f"| `{column}` | {', '.join(f'`{table}.{name}`' for table, name in sources) or _NO_SOURCE} |"
         for column, sources in lineage.items()
     ]
     dependencies = {
-        column: [
-            dg.TableColumnDep(asset_key(graph.study, table), name) for table, name in sources if table in graph.steps
-        ]
+        column: [dg.TableColumnDep(asset_key(graph.study, table), name) for table, name in sources]
         for column, sources in lineage.items()
     }
     return {
         "dagster/column_lineage": dg.TableColumnLineage(dependencies),
         "column_lineage": dg.MetadataValue.md("\n".join(["| Column | From |", "|---|---|", *lines])),
-        "sql": dg.MetadataValue.md(f"```sql\n{models()[asset.name].sql}```"),
+        **({"sql": dg.MetadataValue.md(f"```sql\n{sql}```")} if sql else {}),
     }
 
 

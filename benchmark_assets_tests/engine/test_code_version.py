@@ -100,8 +100,7 @@ def test_an_upgraded_library_rebuilds_what_it_computes(toy, changed, monkeypatch
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.name)
-def test_a_steps_version_covers_its_tables_and_libraries(step):
+def test_a_steps_version_covers_its_libraries(step):
     module = step.build.__module__
-    assert {module, *(asset.table.__module__ for asset in step.assets)} <= set(versions.modules_behind(module))
     unknown = versions.imported_by(module) - sys.stdlib_module_names - versions.LIBRARIES.keys() - HARMLESS
     assert unknown == {"benchmark_assets"}

@@ -1,25 +1,19 @@
+from dataclasses import replace
+
 import pytest
 import sqlglot
 
 from benchmark_assets.engine import lineage
-from benchmark_assets.engine.lineage import column_lineage
+from benchmark_assets.engine.graph import Graph
+from benchmark_assets.engine.lineage import column_lineage, model_lineage
 from benchmark_assets.engine.table import Table, column
 from benchmark_assets.steps import STEPS
-
-ASSETS = [asset for step in STEPS for asset in step.assets]
-SCHEMAS = {asset.name: asset.table for asset in ASSETS}
+from benchmark_assets.study.file import load_study
 
 
 class Given(Table):
-    tool: str = column("A label.")
     a: int = column("One.")
     b: int = column("Another.")
-
-
-class Made(Table):
-    tool: str = column("A label.")
-    x: int = column("One.")
-    y: int = column("Another.")
 
 
 @pytest.mark.parametrize(
@@ -39,16 +33,20 @@ class Made(Table):
 def test_each_column_has_its_own_sources(monkeypatch, query, x, y):
     monkeypatch.setattr(lineage, "parsed", lambda model: sqlglot.parse_one(query, dialect="duckdb"))
     monkeypatch.setattr(lineage, "ancestors", lambda model, schemas: ["given"])
-    assert column_lineage("made", {"given": Given, "made": Made}) == {
-        "tool": [("given", "tool")],
-        "x": [("given", name) for name in x],
-        "y": [("given", name) for name in y],
+    assert model_lineage("made", {"given": Given}) == {
+        "x": {("given", name) for name in x},
+        "y": {("given", name) for name in y},
     }
 
 
-@pytest.mark.parametrize("name", [asset.name for asset in ASSETS if asset.name in asset.models])
-def test_lineage_names_real_columns_and_leaves_out_no_label(name):
-    found = column_lineage(name, SCHEMAS)
-    assert list(found) == list(SCHEMAS[name].columns())
-    assert [(t, c) for sources in found.values() for t, c in sources if c not in SCHEMAS[t].columns()] == []
-    assert all(found[label] for label in found.keys() & {"tool", "setting", "relative", "truth_set", "scope"})
+def test_lineage_names_real_columns_and_leaves_out_no_label(toy):
+    graph = Graph(load_study(toy.file), [replace(step, is_needed=lambda study: True) for step in STEPS])
+    lineages = {name: column_lineage(graph, asset) for name, asset in graph.assets.items()}
+    for name, found in lineages.items():
+        declared = [source.split(".") for sources in graph.assets[name].lineage.values() for source in sources]
+        for table, source in [*declared, *(pair for sources in found.values() for pair in sources)]:
+            assert table in graph.dependencies(name) and source in graph.schemas[table].columns()
+        assert graph.assets[name].lineage.keys() <= found.keys()
+    for name in ("raw_calls", "dedup_calls", "judged_calls", "results"):
+        assert all(lineages[name][label] for label in ("tool", "setting", "relative", "truth_set"))
+    assert lineages["raw_calls"]["line"] == [("hits", "line")]
