@@ -11,6 +11,8 @@ from benchmark_assets.report.folder import RECORD, write_site
 from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import PRIVATE
 from benchmark_assets_tests.commands import command
+from benchmark_assets_tests.report.browsing import visit
+from benchmark_assets_tests.store.format_1.test_opening import extracted
 
 OLD = {"index.html": b"old", "data/a.js": b"a"}
 NEW = {"index.html": b"new", "data/b.js": b"b"}
@@ -26,6 +28,16 @@ def test_the_command_writes_the_site_that_run_does(demo, tmp_path):
     assert done.stdout == f"Report: {tmp_path / 'index.html'}\n"
     own, written = contents((demo.out / "report").resolve()), contents(tmp_path)
     assert written.keys() == own.keys()
+
+
+def test_results_of_format_1_open_on_raw_calls(page, tmp_path):
+    report([extracted(tmp_path) / "results"], tmp_path / "site")
+    visit(page, tmp_path / "site")
+    assert page.locator("[name=calls] option").all_inner_texts() == ["Raw", "Dedup"]
+    assert page.input_value("[name=calls]") == "raw"
+    assert page.locator("[data-metric=fmax_dedup]").count() > 0
+    visit(page, tmp_path / "site", "methods.html")
+    assert "was run by an earlier release" in page.inner_text("main")
 
 
 def test_a_new_site_replaces_the_old_one_and_nothing_else(tmp_path):

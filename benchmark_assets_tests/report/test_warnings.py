@@ -54,6 +54,7 @@ def test_the_ceiling_and_a_tools_own_cutoff_are_shown_and_explained(page, site):
         "1.000",
         "0.500",
     ]
+    assert page.inner_text("td:has([data-metric=f_at_cutoff])").endswith("at 10")
     assert explained(page, page.locator("[data-metric=f_at_cutoff]"))["recomputed"] == pytest.approx(2 / 3)
     assert page.text_content("dialog .formula") == "2 × 1 × 0.5 / (1 + 0.5) = 0.666667"
 

@@ -16,6 +16,7 @@ import pyarrow as pa
 from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
 from benchmark_assets.store.records import InputFile, Shard
 from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.proteins.calls.facts import EntryFacts
 from benchmark_assets.tracks.proteins.reference.axes import stratum_order
 
 BOARD = ("truth_set", "relative")
@@ -44,7 +45,7 @@ class Board:
 def boards(experiment: Experiment) -> Iterator[Board]:
     """One for each truth set and relative that the study could have scored. Direct tools have their own."""
     snapshot = experiment.snapshot
-    results, files = _Results(snapshot), _Files(snapshot)
+    results, sources = _Results(snapshot), _Sources(snapshot)
     rankings = grouped(experiment.rankings, itemgetter(*BOARD))
     for board, coverage in grouped(experiment.coverage, itemgetter(*BOARD)).items():
         labels = dict(zip(BOARD, board, strict=True))
@@ -56,7 +57,7 @@ def boards(experiment: Experiment) -> Iterator[Board]:
             "notes": [note for (note,) in results.notes.keys],
             "columns": results.columns(board, views, searches),
             "rankings": [[_ranking(row, searches) for row in ranked[view]] for view in views],
-            **_searches(coverage, searches, files, labels),
+            **_searches(coverage, searches, sources, labels),
         }
         yield Board(labels["truth_set"], labels["relative"], scores)
 
@@ -65,27 +66,32 @@ def _ranking(row: Row, searches: dict[Any, int]) -> Row:
     return {"search": searches[row["tool"], row["best_setting"]], **{name: row[name] for name in RANKING}}
 
 
-def _searches(coverage: list[Row], searches: dict[Any, int], files: "_Files", labels: Row) -> Row:
+def _searches(coverage: list[Row], searches: dict[Any, int], sources: "_Sources", labels: Row) -> Row:
     """Each search's own files and reasons for having no scores, and the files that all of them rest on."""
-    shared = files.of_board(**labels)
+    shared = sources.of_board(**labels)
     described: list[Row] = [{"tool": tool, "setting": setting, "reasons": {}} for tool, setting in searches]
     for row in coverage:
         search = described[searches[row["tool"], row["setting"]]]
         search |= {"version": row["version"], "outlier": row.get("outlier")}
         search["reasons"][row["dedup_or_raw"]] = row["reason"]
     for search in described:
-        own = files.of_searches.get((search["tool"], search["setting"], labels["relative"]), ())
+        own, search["cutoff"] = sources.of_searches.get(
+            (search["tool"], search["setting"], labels["relative"]), ((), None)
+        )
         search["inputs"] = cited([file for file in own if file.name not in shared])
     return {"searches": described, "inputs": cited(list(shared.values()))}
 
 
-class _Files:
+class _Sources:
     """The inputs behind the scores. Following each search's whole lineage would take most of the site's time."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         search = itemgetter(*SEARCH, "relative")
-        self.of_searches = {search(shard.labels): self._own(shard) for shard in snapshot.shards("hits")}
+        # Each search's own files, and the cutoff that the study gives for it.
+        self.of_searches = {
+            search(shard.labels): (self._own(shard), EntryFacts.of(shard).cutoff) for shard in snapshot.shards("hits")
+        }
 
     def of_board(self, truth_set: str, relative: str | None) -> dict[str, InputFile]:
         shards = self._snapshot.shards("strata", truth_set=truth_set, relative=relative)
@@ -146,8 +152,8 @@ class _Labels:
         return np.asarray(np.array([known.get(key, len(known)) for key in self.keys], int)[self.codes[rows]])
 
 
-def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str], **labels: str | None) -> pa.Table:
-    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, True, **labels)
+def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str]) -> pa.Table:
+    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, True)
     return table.unify_dictionaries()
 
 

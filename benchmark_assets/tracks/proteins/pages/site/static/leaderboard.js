@@ -42,7 +42,8 @@ function cutoffCell(result) {
   if (!result.has("f_at_cutoff")) return h("td", {});
   const part = (letter, metric) => h("small", {}, `${letter} `, scoreButton(result, metric));
   return h("td", {"data-label": "F at its own cutoff"},
-    scoreButton(result, "f_at_cutoff"), part("P", "precision_at_cutoff"), part("R", "recall_at_cutoff"));
+    scoreButton(result, "f_at_cutoff"), part("P", "precision_at_cutoff"), part("R", "recall_at_cutoff"),
+    h("small", {}, `at ${precise(result.cutoff)}`));
 }
 
 function standingCell(result) {
@@ -91,7 +92,7 @@ function boardColumns(view, {experiment, prices, axisEnd, hasCosts}) {
     [columnHeader("th.standing", "Against the leader"), standingCell],
     ...otherCallSets(view).map((calls) =>
       [columnHeader("th", capitalized(calls), "Fmax"), (result) => otherCallsCell(result, calls)]),
-    ...(hasCutoff ? [[columnHeader("th", "F", "at its own cutoff"), cutoffCell]] : []),
+    ...(hasCutoff ? [[columnHeader("th", "F", "at\u00a0its\u00a0own cutoff"), cutoffCell]] : []),
     [columnHeader("th", "Cross-fitted", "Fmax"), crossFitCell],
     [columnHeader("th.auprc", "AUPRC", view.stratum === "all=all" && "95% interval"), (result) => scoreCell(result, "auprc")],
     [columnHeader("th", "Median IoU"), (result) => scoreCell(result, "median_iou")],
@@ -151,7 +152,7 @@ function saveBoard(view, {experiment, prices}) {
   const record = (result) => ({
     experiment: experiment.name, truth_set: board.truthSet, relative: board.relative, dedup_or_raw: calls,
     stratum_axis: axis, stratum_bin: bin, tool: result.tool, version: result.version, setting: result.setting,
-    not_run: result.reason, outlier: result.outlier,
+    not_run: result.reason, outlier: result.outlier, own_cutoff: result.cutoff,
     ...Object.fromEntries([
       ...metrics.map((metric) => [metric, result.value(metric)]),
       ...withIntervals.flatMap((metric) =>
@@ -222,6 +223,8 @@ function boardCard(view, table) {
     finding && h("p.verdict", {}, finding),
     rivals.length > 0 && h("p.rivals", {}, rivals),
     ceilingLine(view),
+    relative !== null && view.calls !== "projected" && h("p.caption", {},
+      `${capitalized(view.calls)} calls take their hit's whole stretch, so these scores depend much on how long a tool's hits are.`),
     h("div.scroll", {}, h(`table.scores.stacking.board${view.isSmall ? ".small" : ""}`, {},
       h("thead", {}, h("tr", {},
         h("th.rank", {}, "#"), columnHeader("th.name", "Tool", "best setting"), columns.map(([header]) => header))),
@@ -231,7 +234,7 @@ function boardCard(view, table) {
 followFilters((container, choice, choose) => {
   const {experiment, views, prices} = choice;
   const ends = views.flatMap((view) => view.tools.flat())
-    .flatMap((result) => [result.fmax, result.value("fmax", "ci_high"), result.value("fmax_ceiling")]);
+    .flatMap((result) => [result.fmax, result.value("fmax", "ci_high"), hasCeiling(result) ? result.value("fmax_ceiling") : 0]);
   const table = {
     ...choice,
     hasCosts: experiment.costs.some((cost) => cost.source),
