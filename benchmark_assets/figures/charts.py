@@ -32,6 +32,7 @@ _CONFIG = {
     "text": {"fontSize": FONT_SIZE, "color": INK, "lineHeight": LINE},
 }
 _IS_DECADE = "indexof(format(datum.value, '.0e'), '1e') == 0"
+_BAR = ["panel", "name"]
 HOVER = {"tooltip": {"field": "hover"}}
 
 
@@ -166,15 +167,20 @@ def stacked_rows(title: str | Spec, parts: Sequence[str], **scale: object) -> Sp
     """A row for each `name`: a bar of the `value` of each `part`, in that order, or the words in `missing`."""
     legend = {"title": None, "orient": "bottom", "columns": 4, "symbolType": "square"}
     encoding = {
-        "x": number_axis("value", None, **scale),
+        "x": number_axis("start", None, **scale),
+        "x2": {"field": "end"},
         "color": {"field": "part", "scale": {"domain": list(parts), "range": list(COLOURS)}, "legend": legend},
-        "order": {"field": "part_position"},
         **HOVER,
     }
     bars = only("isValid(datum.value)", {"mark": "bar", "encoding": encoding})
-    position = {"calculate": f"indexof({list(parts)}, datum.part)", "as": "part_position"}
+    # Vega's own stacking fails on a name such as "constructor".
+    stacked = [
+        {"calculate": f"indexof({list(parts)}, datum.part)", "as": "place"},
+        {"window": [{"op": "sum", "field": "value", "as": "end"}], "sort": [{"field": "place"}], "groupby": _BAR},
+        {"calculate": "datum.end - datum.value", "as": "start"},
+    ]
     chart = rows_chart([bars, only("isValid(datum.missing)", remark("missing"))])
-    return in_panels(chart, 5, transform=[position], foot=title)
+    return in_panels(chart, 5, transform=stacked, foot=title)
 
 
 def curves(x: Spec, y: Spec, interpolate: str = "linear", transform: Sequence[Spec] = ()) -> Spec:

@@ -15,10 +15,13 @@ from typer.testing import CliRunner
 
 from benchmark_assets.cli import app
 from benchmark_assets.errors import BenchmarkError, UsageError
+from benchmark_assets.figures import charts
+from benchmark_assets.figures.figure import Figure
 from benchmark_assets.paper.citations import WORKS, cite
-from benchmark_assets.paper.parts import SIGNIFICANT, Number, Selection, Table
+from benchmark_assets.paper.parts import SIGNIFICANT, Number, Paper, Selection, Table
 from benchmark_assets.report.export import latex, markdown
 from benchmark_assets.report.export.contents import contents
+from benchmark_assets.report.export.files import export_files
 from benchmark_assets.report.export.numbers import interval_text, value_text
 from benchmark_assets.report.export.spreadsheet import csv_bytes
 from benchmark_assets.store.snapshot import Snapshot
@@ -29,6 +32,7 @@ from benchmark_assets_tests.conftest import require
 from benchmark_assets_tests.report.browsing import published
 from benchmark_assets_tests.toy import HIT_COLUMNS, Toy
 
+FAILING = {"calculate": "datum.nothing.at_all", "as": "x"}
 AWKWARD = r"""[a]_b & 5% #1 $x$ {y} ~ ^ \z <i> | "é" Δ --"""
 
 
@@ -176,6 +180,21 @@ def test_the_cost_figure_marks_the_unbeaten_and_the_small_and_keeps_the_free_and
         *[("best", True), ("as dear and worse", False), ("unknown", False)],
     ]
     assert {dot["fill"] for dot in dots} == {"white"}
+
+
+def test_costs_of_nothing_and_names_that_javascript_knows_are_drawn():
+    free = [{"name": "constructor", "dollars": 0, "value": 0.5, "is_shown": True, "n": 40}]
+    parts = [{"name": "constructor", "part": part, "value": value} for part, value in (("b", 3), ("a", 1))]
+    bars = Figure("bars", "Bars", [], charts.stacked_rows("Calls", ["a", "b"], domain=[0, 4])).of(parts, subject="")
+    files = export_files(Paper([figures.BESIDE_COST.of(free, subject="", metric="Fmax"), bars]))
+    assert b">free<" in files["figures/and_cost.svg"]
+    assert [(bar["x"], bar["width"]) for bar in marks(bars, "rect")[0]] == [(70, 210), (0, 70)]
+
+
+def test_a_figure_that_cannot_be_drawn_is_not_written_blank():
+    broken = Figure("broken", "", [], charts.in_panels({"width": 9, "mark": "bar"}, 1, transform=[FAILING]))
+    with pytest.raises(BenchmarkError, match="broken could not be drawn"):
+        export_files(Paper([broken.of([{}], subject="")]))
 
 
 def test_a_small_subset_is_marked_in_every_figure_and_table(wide):

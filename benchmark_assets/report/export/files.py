@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import vl_convert
 
+from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.paper.parts import Paper
 from benchmark_assets.report.export import latex, markdown
 from benchmark_assets.report.export.spreadsheet import csv_bytes
@@ -20,6 +21,9 @@ def export_files(paper: Paper, *, is_captioned: bool = True) -> dict[str, bytes]
     files = {}
     for figure in paper.figures:
         svg = vl_convert.vegalite_to_svg(figure.filled(is_captioned=is_captioned), allowed_base_urls=[])
+        # Vega only logs an error, and leaves the figure blank.
+        if "</text>" not in svg:
+            raise BenchmarkError(f"The figure {figure.name} could not be drawn, so nothing was written. This is a bug.")
         files[f"figures/{figure.name}.pdf"] = _pdf(svg)
         files[f"figures/{figure.name}.svg"] = svg.encode()
     for table in paper.tables:

@@ -112,11 +112,12 @@ def _beside_cost() -> Spec:
         *_calculate(
             is_unbeaten="isValid(datum.rival) && datum.rival >= datum.best_yet && datum.dollars <= datum.least_price",
             price="isValid(datum.dollars) ? format(datum.dollars, '$,.3~r') : ''",
-            no_price="isValid(datum.dollars) ? 'nothing' : 'unknown'",
+            no_price="isValid(datum.dollars) ? 'free' : 'unknown'",
             machine="(datum.hardware || 'hardware not recorded') + (datum.source == 'reported' ? ' (reported)' : '')",
         ),
         *_calculate(price="datum.price + (datum.is_unbeaten ? ', unbeaten' : '')"),
         {"filter": "datum.is_shown || datum.is_unbeaten"},
+        {"joinaggregate": [{"op": "max", "field": "dollars", "as": "dearest"}]},
     ]
     colour = {"condition": [{"test": "datum.is_unbeaten", "value": UNBEATEN}], "value": ACCENT}
     score = charts.rows_chart(charts.dot_layers(number_axis("value", word("metric"), zero=True), colour))
@@ -128,25 +129,28 @@ def _beside_cost() -> Spec:
         "symbolOpacity": 1,
         "symbolSize": 44,
     }
+    dollars = number_axis("dollars", "Dollars per 1,000 queries (log scale)", type="log")
     mark = {
         "mark": {"type": "point", "filled": True, "size": 44, "opacity": 1},
         "encoding": {
-            "x": number_axis("dollars", "Dollars per 1,000 queries (log scale)", type="log"),
+            "x": dollars,
             "color": colour,
             "shape": {"field": "machine", "legend": legend},
             "tooltip": {"field": "machine"},
         },
     }
     # Unseen marks in grey carry the legend, which would otherwise take a colour that has a meaning.
+    # They also give the log scale a value when everything is free.
     key = {
+        "transform": _calculate(dollars="datum.dearest || 1"),
         "mark": {"type": "point", "filled": True, "color": MUTED, "opacity": 0},
-        "encoding": {"shape": {"field": "machine", "legend": legend}},
+        "encoding": {"x": dollars, "shape": {"field": "machine", "legend": legend}},
     }
     price = {
         "mark": {"type": "text", "align": "left", "dx": 10},
         "encoding": {"x": {"value": "width"}, "text": {"field": "price"}, **HOVER},
     }
-    priced = [only("datum.dollars > 0", layer) for layer in (key, mark)]
+    priced = [only("isValid(datum.dollars)", key), only("datum.dollars > 0", mark)]
     cost = charts.rows_chart([*priced, only("!(datum.dollars > 0)", charts.remark("no_price")), price])
     cost["encoding"]["y"]["axis"]["labels"] = False
     return charts.framed(
