@@ -2,7 +2,9 @@
 
 import gc
 from concurrent.futures import ThreadPoolExecutor
+from operator import call
 
+from benchmark_assets.engine.code_version import PARSED, parse_package
 from benchmark_assets.inputs.fingerprint import scan_all
 from benchmark_assets.orchestration.instance import home_in_the_making
 from benchmark_assets.store.folder import Store
@@ -24,18 +26,12 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
         Files.conform(Files.from_rows([]))
         gc.freeze()
         with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
-            versioned = workers.start(_code_versions, [study]) if workers and workers.is_local else ()
-            from benchmark_assets.orchestration.in_process import execute
+            parsing = workers.start(call, [parse_package]) if workers and workers.is_local else ()
+            from benchmark_assets.orchestration.in_process import execute, history_of
             from benchmark_assets.orchestration.resources import held_by_command
 
-            for _, versions in versioned:
-                graph.code_versions = versions
             wait_for_home()
-            execute(graph, store, held_by_command(store, workers, progress).at(store.out, n_workers, scheduler))
-
-
-def _code_versions(study: Study) -> dict[str, str]:
-    from benchmark_assets.engine.graph import Graph
-    from benchmark_assets.steps import STEPS
-
-    return Graph(study, STEPS).code_versions
+            with history_of(store) as instance:
+                for _, parsed in parsing:
+                    PARSED.update(parsed)
+                execute(graph, instance, held_by_command(store, workers, progress).at(store.out, n_workers, scheduler))

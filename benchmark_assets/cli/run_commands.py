@@ -115,16 +115,14 @@ def ui(
 
 
 def _summarize(snapshot: "Snapshot") -> None:
-    from benchmark_assets.tracks.registry import tracks_of
+    from benchmark_assets.orchestration.leaderboards import published_leaderboards
 
     warnings, refused = snapshot.provenance["warnings"], snapshot.provenance["refused"]
     for warning in warnings[:MAX_WARNINGS_SHOWN]:
         print(f"Warning: {warning['count']:,} {warning['detail']}.", file=sys.stderr)
     if len(warnings) > MAX_WARNINGS_SHOWN:
         print(f"{len(warnings) - MAX_WARNINGS_SHOWN:,} more warnings are in provenance.json.", file=sys.stderr)
-    for track in tracks_of(snapshot.study):
-        for board in track.leaderboards(snapshot):
-            print(f"\n{board}")
+    print(f"\n{published_leaderboards(snapshot)}")
     print(f"\nResults: {snapshot.store.out}\nReport:  {snapshot.store.out / 'report' / 'index.html'}")
     if refused:
         reasons = "".join(f"\n  {reason}" for reason in refused)

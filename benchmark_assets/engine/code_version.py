@@ -67,9 +67,17 @@ _INSTALLED = _installed()
 
 
 @dataclass(frozen=True)
-class _Module:
+class Module:
     syntax: str  # A hash.
     imports: frozenset[str]
+
+
+# By their source. A process that is busy with something else can fill it from another's `parse_package`.
+PARSED: dict[bytes, Module] = {}
+
+
+def parse_package() -> dict[bytes, Module]:
+    return {source: _parse(source) for name, source in _FILES.items() if name.endswith(".py")}
 
 
 def code_version(module: str, table_modules: Iterable[str], sql: Iterable[str]) -> str:
@@ -113,7 +121,7 @@ def package_version() -> str:
 @cache
 def environment() -> dict[str, str]:
     """What two processes must agree on, for one to build shards for the other."""
-    python = [_parse(text).syntax for name, text in _FILES.items() if name.endswith(".py")]
+    python = [(name, _parse(text).syntax) for name, text in _FILES.items() if name.endswith(".py")]
     sql = [_sql_tokens(text.decode()) for name, text in _FILES.items() if name.endswith(".sql")]
     return {"benchmark-assets code": digest(python, sql)[:12], **_INSTALLED}
 
@@ -126,21 +134,27 @@ def _sql_tokens(sql: str) -> list[str]:
     return [token for token in _SQL_TOKEN.findall(sql) if token]
 
 
+@cache
 def _file_of(module: str) -> str | None:
     path = module.replace(".", "/")
     return next((name for name in (f"{path}.py", f"{path}/__init__.py") if name in _FILES), None)
 
 
-def _parsed(module: str) -> _Module:
+def _parsed(module: str) -> Module:
     return _parse(_FILES[str(_file_of(module))])
 
 
-@cache
-def _parse(source: bytes) -> _Module:
+def _parse(source: bytes) -> Module:
+    if source not in PARSED:
+        PARSED[source] = _walk(ast.parse(source))
+    return PARSED[source]
+
+
+def _walk(tree: ast.Module) -> Module:
     """One walk finds both, in a third of the time that `ast.dump` and `ast.walk` take."""
     words: list[object] = []
     imports: set[str] = set()
-    pending: list[object] = [ast.parse(source)]
+    pending: list[object] = [tree]
     while pending:
         node = pending.pop()
         if isinstance(node, ast.AST):
@@ -156,7 +170,7 @@ def _parse(source: bytes) -> _Module:
             pending += kept
         else:
             words.append(node)
-    return _Module(hashlib.sha256(repr(words).encode()).hexdigest(), frozenset(imports))
+    return Module(hashlib.sha256(repr(words).encode()).hexdigest(), frozenset(imports))
 
 
 def _is_docstring(node: object) -> bool:

@@ -1,5 +1,8 @@
 """The refresh job as `run` executes it: in its own process, and into the output folder's history."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
 import dagster as dg
 from sqlalchemy.exc import OperationalError
 
@@ -18,18 +21,22 @@ _FROM_COMMAND = {"started_by": "benchmark-assets run"}
 _UNFINISHED = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
 
 
-def execute(graph: Graph, store: Store, output: OutputFolder) -> None:
-    """This process must hold the folder's lock."""
+def execute(graph: Graph, instance: dg.DagsterInstance, output: OutputFolder) -> None:
     job = refreshable(graph, output).resolve_job_def(REFRESH)
+    with suppress(RefusedInputs):  # The command lists them after the leaderboard.
+        job.execute_in_process(_QUIET, instance, tags=_FROM_COMMAND | run_tags(graph.study))
+
+
+@contextmanager
+def history_of(store: Store) -> Iterator[dg.DagsterInstance]:
+    """For a process that holds the folder's lock. Dagster's errors come out of it as the ones that caused them."""
     try:
         home = ensure_home(store)
         with dg.DagsterInstance.from_config(str(home)) as instance, event_log_held_open(home):
             # With the lock free, these are not running any more, but Dagster would show them so for ever.
             for killed in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=_FROM_COMMAND)):
                 instance.report_run_failed(killed, "The command was killed.")
-            job.execute_in_process(_QUIET, instance, tags=_FROM_COMMAND | run_tags(graph.study))
-    except RefusedInputs:
-        return  # The command lists them after the leaderboard.
+            yield instance
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None
     except (dg.Failure, dg.DagsterError, OperationalError) as failure:

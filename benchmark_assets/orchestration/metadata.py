@@ -64,7 +64,7 @@ def materialization_metadata(store: Store, manifest: Manifest) -> dict[str, Any]
         "dagster/row_count": manifest.rows,
         "shards_built": len(built),
         "shards_reused": sum(bool(shard.key) for shard in manifest.shards) - len(built),
-        "seconds_building": round(sum(shard.seconds for shard in built), 2),
+        "step_seconds": round(sum(shard.seconds for shard in built), 2),
     }
     if preview := _preview(store, manifest):
         metadata["preview"] = as_table(preview)

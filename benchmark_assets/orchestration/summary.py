@@ -8,11 +8,11 @@ import dagster as dg
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.step import Makes
 from benchmark_assets.orchestration.checks import ACCEPTED, check_result, check_spec, described
+from benchmark_assets.orchestration.leaderboards import published_leaderboards
 from benchmark_assets.orchestration.logs import as_failure
 from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.orchestration.scores import report_page
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.tracks.registry import tracks_of
 
 ALL_ACCEPTED = replace(ACCEPTED, description="Fails, and fails the run, if the published results lack a refused input.")
 
@@ -29,10 +29,10 @@ def summary_of(graph: Graph, report_url: str | None) -> dg.AssetChecksDefinition
     def summary(context: dg.AssetCheckExecutionContext, output: OutputFolder) -> Iterator[dg.AssetCheckResult]:
         with as_failure():
             snapshot = Snapshot.published(output.store.out)
-            boards = [str(board) for track in tracks_of(snapshot.study) for board in track.leaderboards(snapshot)]
+            boards = published_leaderboards(snapshot)
         refused = snapshot.provenance["refused"]
         yield check_result(graph, published, ALL_ACCEPTED, refused)
-        context.log.info("\n\n".join([f"Report: {report_url or report_page(output.store)}", *boards]))
+        context.log.info(f"Report: {report_url or report_page(output.store)}\n\n{boards}")
         if refused:
             raise RefusedInputs(f"All is published but what was refused. {described(refused)}", allow_retries=False)
 

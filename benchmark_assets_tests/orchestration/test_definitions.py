@@ -16,7 +16,7 @@ import benchmark_assets
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.materialize import no_progress
 from benchmark_assets.orchestration import logs
-from benchmark_assets.orchestration.in_process import execute
+from benchmark_assets.orchestration.in_process import execute, history_of
 from benchmark_assets.orchestration.instance import SETTINGS
 from benchmark_assets.orchestration.keys import asset_key
 from benchmark_assets.orchestration.ops import steps_by_op
@@ -98,8 +98,8 @@ def test_the_history_of_an_older_folder_is_still_shown(tmp_path):
     with dg.DagsterInstance.from_config(str(store.dagster_home)) as instance:
         earlier = dg.materialize([dg.asset(name="results")(lambda: None)], QUIET, instance)
 
-    with store.locked():
-        execute(Graph(load_study(toy.file), STEPS), store, OutputFolder.at(toy.out, workers=1))
+    with store.locked(), history_of(store) as instance:
+        execute(Graph(load_study(toy.file), STEPS), instance, OutputFolder.at(toy.out, workers=1))
 
     with instance_in(toy.out) as instance:
         assert [run.is_success for run in instance.get_runs()] == [True, True]
