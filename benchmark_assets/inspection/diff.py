@@ -16,7 +16,7 @@ from benchmark_assets.text_table import text_table
 
 # Those of these columns that a published table has name its rows.
 _SEARCH = ("track", "scope", "tool", "setting", "relative", "truth_set", "dedup_or_raw", "level", "stage")
-_NAMING = (*_SEARCH, "stratum_axis", "stratum_bin", "side", "outcome", "metric", "cutoff")
+_NAMING = (*_SEARCH, "stratum_axis", "stratum_bin", "side", "outcome", "metric", "cutoff", "cluster_class", "min_p_bgc")
 _OPTIONS = {"truth_set": "truth_set", "dedup_or_raw": "calls", "level": "level", "scope": "scope"}
 # An interval takes both searches' calls to be read again.
 MAX_INTERVALS = 20
@@ -115,7 +115,9 @@ def _numbers(table: str, one: Snapshot, other: Snapshot) -> list[Section]:
     keys = [name for name in _NAMING if all(name in frame for frame in frames if frame is not None)]
     present = next(frame for frame in frames if frame is not None)
     a, b = (present[:0] if frame is None else frame for frame in frames)
-    both = a.merge(b, on=keys, how="outer", suffixes=("_a", "_b"), indicator="found_in")
+    # Should these not name a table's rows, equal ones are paired in their order.
+    a, b = (frame.assign(nth=frame.groupby(keys, dropna=False).cumcount().astype(str)) for frame in (a, b))
+    both = a.merge(b, on=[*keys, "nth"], how="outer", suffixes=("_a", "_b"), indicator="found_in")
     shared = both[both["found_in"] == "both"]
     moves = [pd.DataFrame(columns=[*keys, "column", "a", "b"])]
     for column in a.select_dtypes("number").columns.intersection(b.columns).difference(keys, sort=False):

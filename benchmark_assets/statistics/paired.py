@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmark_assets.statistics import resampling
 from benchmark_assets.study.model import Bootstrap
+
+HANDFUL = 10
 
 # For one relative, the group of each protein (or other unit) that is scored. A group has one number on all relatives.
 Groups = NDArray[np.integer]
@@ -51,7 +54,7 @@ def differences(
 ) -> tuple[list[Difference], Difference]:
     """A less B on each relative, and on the mean over them."""
     each = [_difference(*scores, [own]) for *scores, own in zip(a, b, groups, strict=True)]
-    return each, _difference(_mean(a), _mean(b), groups)
+    return each, _difference(_mean(a), _mean(b), groups, _unseen_variance(a, b, groups))
 
 
 def _mean(estimates: Sequence[Estimate]) -> Estimate:
@@ -59,13 +62,34 @@ def _mean(estimates: Sequence[Estimate]) -> Estimate:
     return Estimate(float(np.mean(values)), np.mean(replicates, axis=0))
 
 
-def _difference(a: Estimate, b: Estimate, groups: Sequence[Groups]) -> Difference:
+def _unseen_variance(a: Sequence[Estimate], b: Sequence[Estimate], groups: Sequence[Groups]) -> float:
+    """What the mean's resamples lack where a relative has a handful of groups. Those of a single group never vary.
+
+    Such a relative's groups are taken to vary at least as much as those of all the relatives do on average.
+    """
+    sizes = [np.unique(own, return_counts=True)[1] for own in groups]
+    counts = np.array([len(own) for own in sizes])
+    if counts.min() >= HANDFUL or counts.max() == 1:
+        return 0.0
+    effective = np.array([_kish(own) for own in sizes])
+    seen = np.array([np.var(one.replicates - other.replicates) for one, other in zip(a, b, strict=True)])
+    of_one_group = np.average(seen * effective, weights=counts - 1)
+    return float(np.maximum(of_one_group / effective - seen, 0)[counts < HANDFUL].sum() / len(groups) ** 2)
+
+
+def _difference(a: Estimate, b: Estimate, groups: Sequence[Groups], unseen_variance: float = 0) -> Difference:
     difference = a.value - b.value
     # Each relative weighs the same in the mean, so a group weighs most where its relative has few proteins.
     shares = np.bincount(np.concatenate(groups), np.concatenate([np.full(len(own), 1 / len(own)) for own in groups]))
-    if note := resampling.too_few_groups(np.count_nonzero(shares)):
+    if note := resampling.too_few_groups(int(np.count_nonzero(shares))):
         return Difference(a.value, b.value, difference, None, None, note)
-    effective_groups = max(3.0, shares.sum() ** 2 / (shares**2).sum())
     values, replicates = np.array([a.value, b.value]), np.array([a.replicates, b.replicates])
-    margin = float(resampling.gap_margins(values, replicates, effective_groups)[1])
+    margin = float(resampling.gap_margins(values, replicates, max(3.0, _kish(shares)))[1])
+    if margin and unseen_variance:
+        margin *= float(np.sqrt(1 + unseen_variance / np.var(a.replicates - b.replicates)))
     return Difference(a.value, b.value, difference, max(difference - margin, -1), min(difference + margin, 1), None)
+
+
+def _kish(weights: NDArray[Any]) -> float:
+    """How many equal groups would be as informative."""
+    return float(weights.sum() ** 2 / (weights**2).sum())

@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from benchmark_assets.inspection.diff import diff
+from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets_tests.commands import command
 
 
@@ -43,3 +45,7 @@ def test_diff_shows_what_moved_and_why(toy, tmp_path):
 
 def test_a_folder_without_results_is_wrong_usage(tmp_path):
     assert "Give the --out folder of a finished run" in command("verify", tmp_path, status=2).stderr
+
+
+def test_no_published_table_differs_from_itself(demo):
+    assert diff(Snapshot.published(demo.out), Snapshot.published(demo.out)) == []

@@ -11,7 +11,7 @@ from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.entrants import Runs, known_tool, named_runs, runs_by_tool
 from benchmark_assets.explain.explanation import Row, Section
 from benchmark_assets.explain.versus import Comparer, Comparison, Matchup
-from benchmark_assets.statistics.paired import Estimate, differences, shared_weights
+from benchmark_assets.statistics.paired import HANDFUL, Estimate, differences, shared_weights
 from benchmark_assets.statistics.resampling import Integers
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.diagnosis.losses import ByFamily, OnlyFound
@@ -58,6 +58,11 @@ def compare(now: Snapshot, before: Snapshot, matchup: Matchup) -> Comparison:
     rounds, stratum = _rounds(meetings, matchup)
     if empty := [relative for relative in meetings if relative not in (one.relative for one in rounds)]:
         notes.append(f"Left out, for having no such annotation: {listed(empty, 20)}.")
+    if rounds[1:] and (small := [one.relative for one in rounds if one.members.n_groups < HANDFUL]):
+        notes.append(
+            f"With under {HANDFUL} protein groups, but the same weight in the mean: {listed(small, 20)}. "
+            "Name the other relatives with --relative for a tighter answer."
+        )
     by_family = ByFamily(rounds[0].searches[0].truth.annotations, rounds[0].searches[0].names)
     groups = [one.groups for one in rounds]
     estimates: list[list[Estimate]] = [[], []]

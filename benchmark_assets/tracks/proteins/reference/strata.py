@@ -94,8 +94,20 @@ def _subset(work: Work[Division], name: str, traits: pa.Table) -> NDArray[np.boo
     return is_inside
 
 
+_TRAITS = [
+    *("reachability.protein", "reachability.start", "reachability.end", "reachability.is_reachable"),
+    *("annotations.own_family", "families.clan", "proteins.length", "identity.identity", "plddt.plddt"),
+]
 STEP = Step(
-    [Asset(Strata, reads=[FastaFiles], models=["strata", "annotation_traits"], checks=[SUBSETS_DIVIDE])],
+    [
+        Asset(
+            Strata,
+            reads=[FastaFiles],
+            models=["strata", "annotation_traits"],
+            checks=[SUBSETS_DIVIDE],
+            lineage={"stratum_bin": _TRAITS},
+        )
+    ],
     "subsets",
     plan,
     build,

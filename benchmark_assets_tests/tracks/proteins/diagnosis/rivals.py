@@ -1,6 +1,6 @@
 """Two simulated tools on several relatives, whose true difference is known. Run it to print the manual's table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ class Rivals:
     n_relatives: int
     correlation: float  # Between a tool's errors on one relative and on another.
     mean_copies: int  # Near-copies of a protein in its group.
-    share: float = 1  # Of the groups that are in a relative's stratum.
+    shares: tuple[float, float] = (1, 1)  # Of the groups that are in the stratum, on the nearest and furthest relative.
     skills: tuple[float, float] = (1.3, 1.0)
 
     def sample(self, rng, n_groups):
@@ -23,14 +23,15 @@ class Rivals:
         difficulty = rng.normal(0, 0.7, n_groups)
         lasting = rng.normal(size=(2, 2, 3, n_groups))
         for distance in np.linspace(0, 1, self.n_relatives):
-            own = group[(rng.random(n_groups) < self.share)[group]]
+            n_inside = round(n_groups * np.interp(distance, [0, 1], self.shares))
+            own = group[(rng.permutation(n_groups) < n_inside)[group]]
             noise = self.correlation**0.5 * lasting + (1 - self.correlation) ** 0.5 * rng.normal(size=lasting.shape)
             skills = (skill - distance - difficulty for skill in self.skills)
             yield own, [_curve(rng, own, skill, *draws) for skill, draws in zip(skills, noise, strict=True)]
 
     def coverage(self, n_groups, n_trials, bootstrap, population=100_000):
         rng = np.random.default_rng(0)
-        truth = np.mean([a.fmax - b.fmax for _, (a, b) in self.sample(rng, population)])
+        truth = np.mean([a.fmax - b.fmax for _, (a, b) in replace(self, shares=(1, 1)).sample(rng, population)])
         means = (compare(list(self.sample(rng, n_groups)), bootstrap)[1] for _ in range(n_trials))
         return float(np.mean([mean.ci_low <= truth <= mean.ci_high for mean in means]))
 
@@ -57,14 +58,13 @@ CASES = [
     (120, Rivals(3, 0, 1)),
     (120, Rivals(3, 0.9, 1)),
     (120, Rivals(3, 0.9, 4)),
-    (120, Rivals(3, 0.5, 4, share=0.4)),
-    (35, Rivals(3, 0.9, 1)),
     (35, Rivals(3, 0.9, 4)),
-    (400, Rivals(3, 0.9, 4)),
     (120, Rivals(10, 0, 4)),
-    (120, Rivals(10, 0.9, 4)),
+    (120, Rivals(10, 0.9, 1)),
+    (120, Rivals(3, 0.9, 1, shares=(0.1, 0.8))),
+    (120, Rivals(3, 0.9, 1, shares=(0.01, 0.8))),
 ]
 
 if __name__ == "__main__":
     for n_groups, rivals in CASES:
-        print(n_groups, rivals, f"{rivals.coverage(n_groups, 1000, Bootstrap()):.1%}", flush=True)
+        print(n_groups, rivals, f"{rivals.coverage(n_groups, 1000, Bootstrap(), 40_000):.1%}", flush=True)

@@ -21,13 +21,18 @@ BOOTSTRAP = Bootstrap(resamples=200)
 
 
 def test_the_interval_of_the_mean_covers_the_truth_when_relatives_err_alike():
-    # 300 trials are uncertain by 2.5 points. Resampling each relative on its own covers about 80%.
+    # 300 trials are uncertain by 2.5 points.
     assert 0.91 <= Rivals(3, correlation=0.95, mean_copies=1).coverage(60, 300, BOOTSTRAP, population=20_000) <= 0.985
+
+
+def test_a_relative_with_one_group_does_not_pass_for_certain():
+    # Its resamples never vary. Taken at their word, they give about 45%.
+    assert Rivals(3, 0.7, 1, shares=(0.02, 0.8)).coverage(60, 60, BOOTSTRAP, population=20_000) >= 0.9
 
 
 def test_the_mean_needs_thirty_groups_over_all_relatives_together():
     def notes(n_groups):
-        each, mean = compare(list(Rivals(8, 0, 2, share=0.5).sample(np.random.default_rng(0), n_groups)), BOOTSTRAP)
+        each, mean = compare(list(Rivals(8, 0, 2, shares=(0.5, 0.5)).sample(np.random.default_rng(0), n_groups)), BOOTSTRAP)
         return [difference.ci_low is None for difference in each], mean.note
 
     assert notes(30) == ([True] * 8, None)
