@@ -12,10 +12,15 @@ from benchmark_assets.figures.figure import Figure, Row, Spec
 from benchmark_assets.statistics.resampling import MIN_GROUPS
 from benchmark_assets.study.search import DEFAULT_SETTING
 from benchmark_assets.tracks.homology.pairs.tally import CLAIMED_EVALUES
-from benchmark_assets.tracks.homology.published import Board, Published
+from benchmark_assets.tracks.homology.published import Board, Published, lineup
 from benchmark_assets.tracks.homology.rows import numbers, split
 
 MAX_POINTS = 200
+# For each table of curves: the further columns that tell one from another, and those of its points.
+_CURVES = {
+    "query_sensitivities": ([], ["query", "sensitivity"]),
+    "homology_curves": (["stratum_bin"], ["errors_per_query", "sensitivity", "is_lower_bound"]),
+}
 _SETTINGS = "Each tool is at its best setting.{is_at_best}"
 _GREY = "The other tools are in grey."
 _LEFT_OUT = "Not run: {not_run}."
@@ -43,7 +48,7 @@ RANKING = Figure(
         "A dot is the mean, over the n asked queries, of the share of a query's true pairs that rank above its first "
         "false one.",
         f"Bars are 95% bootstrap intervals, which need {MIN_GROUPS} {{groups}}.",
-        _SETTINGS,
+        "Each tool has the one of its settings that is best over all the panels.{has_chosen}",
     ],
     charts.dot_rows("Sensitivity", domain=[0, 1]),
 )
@@ -96,6 +101,20 @@ def _detail(setting: str) -> str:
     return "" if setting == DEFAULT_SETTING else setting
 
 
+def _dot(board: Board, search: tuple[str, str]) -> Row:
+    if search not in board.scores:
+        return {"missing": "not run"}
+    score = board.sensitivity(*search)
+    hover = score["note"] if score["value"] is None else f"{score['value']:.4f}"
+    return {
+        "value": score["value"],
+        "low": score["ci_low"],
+        "high": score["ci_high"],
+        "missing": "undefined",
+        "hover": hover,
+    }
+
+
 def _is_at_best(board: Board) -> bool:
     return all(board.standing(*search) for search in board.shown)
 
@@ -104,28 +123,29 @@ class Figures:
     """The filled figures of one experiment, for the tools and settings that `has` accepts."""
 
     def __init__(
-        self, published: Published, has: Callable[[str, str | None], bool] = lambda tool, setting: True
+        self,
+        published: Published,
+        boards: Sequence[Board],
+        has: Callable[[str, str | None], bool] = lambda tool, setting: True,
     ) -> None:
-        self._published, self._snapshot, self._has = published, published.snapshot, has
-        self._tables: dict[tuple[str | None, ...], dict[tuple[str, ...], pa.Table]] = {}
+        self._published, self._snapshot, self._boards, self._has = published, published.snapshot, boards, has
+        self._tables: dict[tuple[str, str | None], dict[tuple[str | None, ...], pa.Table]] = {}
 
     def ranking(self, boards: Sequence[Board]) -> Figure:
         """A panel for each level of SCOP, or for each relative."""
-        rows, first = [], boards[0]
+        rows, first, searches = [], boards[0], lineup(boards)
+        scored = {tool for tool, _ in searches.values()}
         for board in boards:
             panel = {"panel": board.relative or board.level, "detail": f"n = {board.n_queries:,}"}
-            for tool, setting in board.shown:
-                score = board.sensitivity(tool, setting)
-                ends = {"value": score["value"], "low": score["ci_low"], "high": score["ci_high"]}
-                hover = (
-                    f"{tool} ({setting}): {score['note'] if score['value'] is None else format(score['value'], '.3f')}"
-                )
-                rows.append(panel | ends | {"name": tool, "missing": "undefined", "hover": hover})
-            rows += [panel | {"name": tool, "missing": "not run"} for tool in self._not_run(board)]
+            for name, search in searches.items():
+                rows.append(panel | {"name": name} | _dot(board, search))
+            rows += [
+                panel | {"name": tool, "missing": "not run"} for tool in self._not_run(board) if tool not in scored
+            ]
         return RANKING.of(
             rows,
             subject=f"{self._snapshot.study.name} · {first.truth_set or f'SCOP domains · {first.stratum}'}",
-            is_at_best=all(map(_is_at_best, boards)),
+            has_chosen=any(len(board.scores) > len(board.shown) for board in boards),
             panels="relative" if first.relative else "level",
             groups="protein groups" if first.relative else "superfamilies",
         )
@@ -133,7 +153,7 @@ class Figures:
     def by_query(self, board: Board) -> Figure:
         rows = []
         for tool, setting in board.shown if board.standings else ():
-            stored = self._stored("query_sensitivities", board, ["level"])[tool, setting, board.level]
+            stored = self._stored("query_sensitivities", board)[tool, setting, board.truth_set, board.level]
             values = stored["sensitivity"].to_numpy()
             if board.stratum != "all":
                 values = values[self._class_of(stored["query"]) == board.stratum_bin]
@@ -151,8 +171,8 @@ class Figures:
     def by_errors(self, board: Board) -> Figure:
         rows = []
         for tool, setting in board.shown if board.n_possible else ():
-            curves = self._stored("homology_curves", board, ["level", "stratum_bin"])
-            points = curves[tool, setting, board.level, board.stratum_bin].to_pylist()
+            curves = self._stored("homology_curves", board)
+            points = curves[tool, setting, board.truth_set, board.level, board.stratum_bin].to_pylist()
             panel = {"panel": tool, "detail": _detail(setting), "hover": f"{tool} ({setting})"}
             own = [panel | {"x": point["errors_per_query"], "y": round(point["sensitivity"], 6)} for point in points]
             ends = [
@@ -215,14 +235,15 @@ class Figures:
     def _not_run(self, board: Board) -> list[str]:
         return [tool for tool in self._published.not_run(board) if self._has(tool, None)]
 
-    def _stored(self, asset: str, board: Board, by: Sequence[str]) -> dict[tuple[str, ...], pa.Table]:
-        """The rows of a board's truth, by tool, setting and further columns."""
-        if (key := (asset, board.relative, board.truth_set)) not in self._tables:
-            # Of hundreds of settings only the best are drawn. SCOP's differ from one board to the next.
-            searches = [{"tool": tool, "setting": setting} for tool, setting in board.shown] if board.relative else [{}]
-            labels = {"relative": board.relative, "truth_set": board.truth_set}
-            rows = pa.concat_tables(self._snapshot.table(asset, **search, **labels) for search in searches)
-            self._tables[key] = dict(split(rows, ["tool", "setting", *by]))
+    def _stored(self, asset: str, board: Board) -> dict[tuple[str | None, ...], pa.Table]:
+        """A relative's curves. Of hundreds of settings, only those that some board shows are read."""
+        if (key := (asset, board.relative)) not in self._tables:
+            shown = {search for other in self._boards if other.relative == board.relative for search in other.shown}
+            every = self._snapshot.shards(asset, relative=board.relative)
+            shards = self._snapshot.sound([s for s in every if (s.labels["tool"], s.labels["setting"]) in shown])
+            by = ["tool", "setting", "truth_set", "level", *_CURVES[asset][0]]
+            parts = self._snapshot.store.read_parts(shards, [*by, *_CURVES[asset][1]], True)
+            self._tables[key] = {curve: rows for part in parts for curve, rows in split(part, by)}
         return self._tables[key]
 
     def _class_of(self, queries: pa.ChunkedArray) -> np.ndarray:

@@ -10,8 +10,14 @@ from benchmark_assets.paper.parts import Cell, Number, Paper, Selection, Table
 from benchmark_assets.paper.wording import in_words, tool_in_words
 from benchmark_assets.tracks.homology.figures import Figures
 from benchmark_assets.tracks.homology.pairs import families, scop
-from benchmark_assets.tracks.homology.pairs.metrics import AT_ERRORS, ON_FOLDSEEKS_SCALE, TO_FIRST_FALSE
-from benchmark_assets.tracks.homology.published import Board, Published
+from benchmark_assets.tracks.homology.pairs.metrics import (
+    AT_ERRORS,
+    LOWER_BOUND,
+    ON_FOLDSEEKS_SCALE,
+    TO_FIRST_FALSE,
+    Metric,
+)
+from benchmark_assets.tracks.homology.published import Board, Published, lineup, row_name
 from benchmark_assets.tracks.homology.searching import SPACE
 from benchmark_assets.tracks.homology.sources import Versioned
 
@@ -27,7 +33,7 @@ def paper(experiment: Experiment, selection: Selection) -> Paper:
         "proteins": [board for board in boards if board.truth_set == truth_set and board.relative in relatives],
     }
     parts = {name: own for name, own in chosen.items() if own}
-    figures = Figures(published, selection.has)
+    figures = Figures(published, boards, selection.has)
     return Paper(
         [figure for name, own in parts.items() for figure in _figures(figures, name, own, selection) if figure.rows],
         [_table(published, f"homology_{name}", own, selection) for name, own in parts.items()],
@@ -47,54 +53,66 @@ def _figures(figures: Figures, name: str, boards: Sequence[Board], selection: Se
         suffix = board.relative or f"scop_{board.level}"
         yield from (named(figure, suffix) for figure in (figures.by_query(board), figures.by_errors(board)))
     for board in boards[:1] if name == "scop" else boards:
-        yield named(figures.evalues(board), board.relative or name)
+        evalues = figures.evalues(board)
+        if any(row["observed"] for row in evalues.rows):
+            yield named(evalues, board.relative or name)
 
 
 def _table(published: Published, name: str, boards: Sequence[Board], selection: Selection) -> Table:
-    cells: list[dict[str, Cell]] = []
-    records: list[Row] = []
-    is_scop = not boards[0].relative
-    columns = {"First false positive": TO_FIRST_FALSE, **({"Foldseek's scale": ON_FOLDSEEKS_SCALE} if is_scop else {})}
+    """Its CSV file has every metric of every setting."""
+    records = [record for board in boards for record in _records(published, board, selection)]
+    marks = "The leader is in bold, and † marks a tool that cannot be told from it."
+    start = "Mean sensitivity to the first false positive, with its 95% bootstrap interval"
+    if boards[0].relative:
+        cells: list[dict[str, Cell]] = [
+            {"Tool": row} | {str(board.relative): _number(board, search, TO_FIRST_FALSE) for board in boards}
+            for row, search in lineup(boards).items()
+        ]
+        sizes: dict[str, Cell] = {str(board.relative): Number(board.n_queries, form=",") for board in boards}
+        caption = f"{start}. Each tool has one setting for all relatives. {marks}"
+        title = f"Homology detection on pairs that share a {boards[0].truth_set} family"
+        return Table(name, title, caption, cells, records, [{"Tool": "Asked queries", **sizes}])
+    columns = {"First false positive": TO_FIRST_FALSE, "Foldseek's scale": ON_FOLDSEEKS_SCALE}
     columns |= {f"{rate} EPQ": metric for rate, metric in AT_ERRORS.items()}
-    for board in boards:
-        place = {"Level" if is_scop else "Relative": board.relative or board.level}
-        for tool, setting in board.shown:
-            scores, standing = board.scores[tool, setting], board.standing(tool, setting)
-            numbers = {title: _number(scores.get(metric.name), standing) for title, metric in columns.items()}
-            cells.append({"Tool": tool, **place, "Setting": setting, **numbers})
-            first = scores[TO_FIRST_FALSE.name]
-            records.append(
-                {"tool": tool, "setting": setting, **board.labels}
-                | {metric: row["value"] for metric, row in scores.items()}
-                | {"ci_low": first["ci_low"], "ci_high": first["ci_high"]}
-                | {key: standing.get(key) for key in ("rank", "n_settings", "is_distinguishable")}
-                | {"notes": "; ".join(f"{metric}: {row['note']}" for metric, row in scores.items() if row["note"])}
-            )
-        for tool in filter(selection.has_tool, published.not_run(board)):
-            cells.append(
-                {"Tool": tool, **place, "Setting": "", **dict.fromkeys(columns, Number(None, missing="not run"))}
-            )
-            records.append({"tool": tool, **board.labels, "notes": "not run"})
-    sizes = ", ".join(f"{board.n_queries:,} ({board.relative or board.level})" for board in boards)
+    cells = [
+        {"Tool (level)": f"{row_name(*search)} ({board.level})"}
+        | {title: _number(board, search, metric) for title, metric in columns.items()}
+        for board in boards
+        for search in board.shown
+    ]
+    asked = in_words(f"{board.n_queries:,} ({board.level})" for board in boards)
     caption = (
-        "Mean sensitivity to the first false positive, with its 95% bootstrap interval, and sensitivity at 0.1, 1 and "
-        f"10 errors per query (EPQ), at each tool's best or named setting. Asked queries: {sizes}. "
-        "The leader is in bold, † marks a tool that cannot be told from it, and + a lower bound, where the hits end "
-        "before that many errors."
+        f"{start}, and sensitivity at 0.1, 1 and 10 errors per query (EPQ), where + marks a lower bound because the "
+        f"hits end before that many errors. {marks} Asked queries: {asked}."
     )
-    what = f"SCOP domains ({boards[0].stratum})" if is_scop else f"pairs that share a {boards[0].truth_set} family"
-    return Table(name, f"Homology detection on {what}", caption, cells, records)
+    return Table(name, f"Homology detection on SCOP domains ({boards[0].stratum})", caption, cells, records)
 
 
-def _number(score: Row | None, standing: Row) -> Number:
-    if score is None:
-        return Number(None, missing="-")
-    if score["metric"] == TO_FIRST_FALSE.name:
+def _records(published: Published, board: Board, selection: Selection) -> Iterator[Row]:
+    for (tool, setting), scores in board.scores.items():
+        first, standing = board.sensitivity(tool, setting), board.standing(tool, setting)
+        yield (
+            {"tool": tool, "setting": setting, **board.labels}
+            | {metric: row["value"] for metric, row in scores.items()}
+            | {"ci_low": first["ci_low"], "ci_high": first["ci_high"]}
+            | {key: standing.get(key) for key in ("rank", "n_settings", "is_distinguishable")}
+            | {"notes": "; ".join(f"{metric}: {row['note']}" for metric, row in scores.items() if row["note"])}
+        )
+    for tool in filter(selection.has_tool, published.not_run(board)):
+        yield {"tool": tool, **board.labels, "notes": "not run"}
+
+
+def _number(board: Board, search: tuple[str, str], metric: Metric) -> Cell:
+    if search not in board.scores:
+        return Number(None, missing="not run")
+    if not (score := board.scores[search].get(metric.name)):
+        return "-"
+    if metric is TO_FIRST_FALSE:
+        standing = board.standing(*search)
         is_leader = standing.get("rank") == 1
         mark = "†" if not is_leader and standing.get("is_distinguishable") is False else ""
         return Number(score["value"], score["ci_low"], score["ci_high"], ".4f", is_leader, mark)
-    is_bound = score["metric"] != ON_FOLDSEEKS_SCALE.name and score["note"] and score["value"] is not None
-    return Number(score["value"], form=".4f", mark="+" if is_bound else "")
+    return Number(score["value"], form=".4f", mark="+" if score["note"] == LOWER_BOUND else "")
 
 
 def _methods(published: Published, parts: dict[str, list[Board]]) -> Iterator[str]:

@@ -20,7 +20,7 @@ from benchmark_assets.tracks.homology.reading import (
     reading_task,
     select_proteins,
 )
-from benchmark_assets.tracks.homology.rows import PAIR_COLUMNS, add_known, merit_of, named, numbers, with_labels
+from benchmark_assets.tracks.homology.rows import PAIR_COLUMNS, judged, merit_of, named, numbers, with_labels
 from benchmark_assets.tracks.homology.tables import ProteinPairs
 from benchmark_assets.tracks.homology.truths import domain_sets, load_truth, select_truths
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Families, Proteins, Sequences
@@ -46,17 +46,17 @@ def build(work: Work[ForTruthSets]) -> None:
     truths = {name: load_truth(work, work.labels["relative"], name) for name in work.params.truth_sets}
     queries, targets = protein_indexes(work)
     reader = SearchReader(work.files, work.params.layout, queries, targets, threads=work.threads)
+    sieves = {name: Sieve(truth) for name, truth in truths.items()}
     # A truth numbers the annotated proteins only.
-    sieves = [
-        (Sieve(truth), numbers(queries.accessions, truth.queries), numbers(targets.accessions, truth.targets))
-        for truth in truths.values()
-    ]
+    as_query = {name: numbers(queries.accessions, truth.queries) for name, truth in truths.items()}
+    as_target = {name: numbers(targets.accessions, truth.targets) for name, truth in truths.items()}
     for rows in batches(work, reader):
         query, target, score = (rows[name].to_numpy() for name in PAIR_COLUMNS)
-        for sieve, as_query, as_target in sieves:
-            add_known(sieve, as_query.take(query), as_target.take(target), merit_of(score, reader.lower_is_better))
-    for part, ((name, truth), (sieve, *_)) in enumerate(zip(truths.items(), sieves, strict=True)):
-        pairs = named(sieve.pairs(), truth, reader.lower_is_better)
+        merit = merit_of(score, reader.lower_is_better)
+        for name, truth in truths.items():
+            sieves[name].add(judged(truth, as_query[name].take(query), as_target[name].take(target), merit))
+    for part, (name, truth) in enumerate(truths.items()):
+        pairs = named(sieves[name].pairs(), truth, reader.lower_is_better)
         work.write(ProteinPairs, with_labels({"truth_set": name}, pairs), part)
 
 

@@ -10,6 +10,7 @@ from benchmark_assets.explain.explanation import Row
 from benchmark_assets.searches.finding import SEARCH_LABELS
 from benchmark_assets.store.records import Shard
 from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.study.search import DEFAULT_SETTING
 from benchmark_assets.tracks.homology.pairs.metrics import N_POSSIBLE, N_QUERIES, TO_FIRST_FALSE
 from benchmark_assets.tracks.homology.pairs.sieve import Pairs
 from benchmark_assets.tracks.homology.pairs.truth import PairTruth
@@ -65,6 +66,22 @@ class Board:
     def narrowed(self, has: Callable[[str, str], bool]) -> "Board":
         """With only some tools or settings. The ranks remain those among all."""
         return replace(self, scores={search: own for search, own in self.scores.items() if has(*search)})
+
+
+def lineup(boards: Sequence[Board]) -> dict[str, tuple[str, str]]:
+    """One setting of each tool for all these boards, by its name in a row: that which has the highest total."""
+    totals: dict[tuple[str, str], float] = defaultdict(float)
+    for board in boards:
+        for search in board.scores:
+            totals[search] += board.sensitivity(*search)["value"] or 0
+    settings = defaultdict(list)
+    for tool, setting in sorted(totals, key=lambda search: (-totals[search], search)):
+        settings[tool].append(setting)
+    return {row_name(tool, own[0]): (tool, own[0]) for tool, own in settings.items()}
+
+
+def row_name(tool: str, setting: str) -> str:
+    return tool if setting == DEFAULT_SETTING else f"{tool} · {setting}"
 
 
 def stratum_name(axis: str, bin: str) -> str:

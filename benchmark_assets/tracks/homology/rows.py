@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmark_assets.engine.codes import encoded, row_codes
+from benchmark_assets.formats.text.parallel import parse_ahead
 from benchmark_assets.searches.protein_index import UNKNOWN
 from benchmark_assets.statistics.resampling import Integers, Reals
 from benchmark_assets.store.records import Labels
@@ -29,19 +30,28 @@ def merit_of(scores: Reals, lower_is_better: bool) -> Reals:
     return 0.0 - scores if lower_is_better else scores
 
 
-def add_known(sieve: Sieve, query: Integers, target: Integers, merit: Reals) -> None:
+def judged(truth: PairTruth, query: Integers, target: Integers, merit: Reals) -> Pairs:
     """A pair with a protein that has no annotation is ignored."""
     known = np.flatnonzero((query != UNKNOWN) & (target != UNKNOWN))
-    sieve.add(query.take(known), target.take(known), merit.take(known))
+    return Pairs.of_rows(truth, query.take(known), target.take(known), merit.take(known))
 
 
-def sift(parts: Iterable[pa.Table], truths: Sequence[PairTruth], lower_is_better: bool) -> list[Pairs]:
+def sift(
+    parts: Iterable[pa.Table], truths: Sequence[PairTruth], lower_is_better: bool, threads: int = 1
+) -> list[Pairs]:
     """One search's stored rows, read once for all these truths."""
-    sieves = [Sieve(truth) for truth in truths]
-    for part in parts:
+
+    def of_part(part: pa.Table) -> list[Pairs]:
         merit = merit_of(part["score"].to_numpy(), lower_is_better)
-        for sieve, truth in zip(sieves, truths, strict=True):
-            add_known(sieve, numbers(part["query"], truth.queries), numbers(part["target"], truth.targets), merit)
+        return [
+            judged(truth, numbers(part["query"], truth.queries), numbers(part["target"], truth.targets), merit)
+            for truth in truths
+        ]
+
+    sieves = [Sieve(truth) for truth in truths]
+    for found in parse_ahead(of_part, parts, threads):
+        for sieve, rows in zip(sieves, found, strict=True):
+            sieve.add(rows)
     return [sieve.pairs() for sieve in sieves]
 
 

@@ -17,7 +17,7 @@ from benchmark_assets.searches.reading import SearchReader
 from benchmark_assets.tracks.homology.chance import EvalueTally, write_chance
 from benchmark_assets.tracks.homology.classes import rewritings
 from benchmark_assets.tracks.homology.needs import has_scop
-from benchmark_assets.tracks.homology.pairs.sieve import Sieve
+from benchmark_assets.tracks.homology.pairs.sieve import Pairs, Sieve
 from benchmark_assets.tracks.homology.pairs.truth import UNRELATED
 from benchmark_assets.tracks.homology.reading import ALL_KEPT, HowToRead, batches, reading_task
 from benchmark_assets.tracks.homology.rows import PAIR_COLUMNS, merit_of, named
@@ -42,8 +42,9 @@ def build(work: Work[HowToRead]) -> None:
     sieve, evalues = Sieve(truth), EvalueTally(work.params.layout, len(domains), len(domains))
     for rows in batches(work, reader):
         query, target, score = (rows[name].to_numpy() for name in PAIR_COLUMNS)
-        kinship = sieve.add(query, target, merit_of(score, reader.lower_is_better))
-        evalues.add_rows(rows, kinship == UNRELATED)
+        pairs = Pairs.of_rows(truth, query, target, merit_of(score, reader.lower_is_better))
+        sieve.add(pairs)
+        evalues.add_rows(rows, pairs.kinship == UNRELATED)
     work.write(ScopPairs, named(sieve.pairs(), truth, reader.lower_is_better))
     write_chance(work, (ScopEvalues, ScopEvaluesByQuery), truth.queries, evalues.found("evalue"))
 

@@ -43,32 +43,32 @@ class Scoring(Params, frozen=True):
 
 def plan(planner: Planner) -> Iterator[Task[Scoring]]:
     study = planner.study
-    load: Counter[tuple[str | None, ...]] = Counter()
+    load: Counter[str | None] = Counter()
     for search, (table, shard) in searches_among(planner.select).items():
         labels = dict(zip(SEARCH_LABELS, search, strict=True))
-        truth_sets, kind = truth_sets_of(study, labels["relative"]), (labels["tool"], labels["relative"])
+        truth_sets = truth_sets_of(study, relative := labels["relative"])
         yield Task(
             {"experiment": study.name, **labels},
-            [Selection(table, [shard]), *select_truths(planner, labels["relative"], truth_sets)],
+            [Selection(table, [shard]), *select_truths(planner, relative, truth_sets)],
             params=Scoring(
                 truth_sets=truth_sets, lower_is_better=HitFacts.of(shard).lower_is_better, bootstrap=study.bootstrap
             ),
-            batch=(*kind, load[kind] // BATCH_ROWS),
+            batch=(relative, load[relative] // BATCH_ROWS),
         )
-        load[kind] += max(shard.rows, BATCH_ROWS // BATCH_SEARCHES)
+        load[relative] += max(shard.rows, BATCH_ROWS // BATCH_SEARCHES)
 
 
 def build(work: Work[Scoring]) -> None:
     truth_sets, bootstrap = work.params.truth_sets, work.params.bootstrap
     truths = [load_truth(work, work.labels["relative"], name) for name in truth_sets]
-    params = {task.labels["setting"]: task.params for task in work.tasks}
+    params = {_search(task.labels): task.params for task in work.tasks}
     queries, curves, scores = [], [], []
-    for setting, parts in _stored_rows(work.store, [shard for task in work.tasks for shard in task.uses[0]]):
-        sifted = sift(parts, truths, params[setting].lower_is_better)
+    for (tool, setting), parts in _stored_rows(work.store, [shard for task in work.tasks for shard in task.uses[0]]):
+        sifted = sift(parts, truths, params[tool, setting].lower_is_better, work.threads)
         for truth_set, truth, pairs in zip(truth_sets, truths, sifted, strict=True):
             for stratum in strata_of(pairs, truth):
                 scope = stratum.scope
-                labels: Labels = {"setting": setting, "truth_set": truth_set, **scope.labels}
+                labels: Labels = {"tool": tool, "setting": setting, "truth_set": truth_set, **scope.labels}
                 if (scope.axis, scope.bin) == ALL:
                     queries.append(with_labels(labels, _by_query(stratum, truth)))
                 curves.append(with_labels(labels, _curve(stratum)))
@@ -80,15 +80,20 @@ def build(work: Work[Scoring]) -> None:
     work.write(Homology, Homology.from_rows(scores), query_sensitivities=by_query)
 
 
-def _stored_rows(store: Store, shards: Sequence[Shard]) -> Iterator[tuple[str | None, Iterable[pa.Table]]]:
-    """Each setting's rows. Files that several searches share are read once."""
+def _search(labels: Labels) -> tuple[str | None, str | None]:
+    return labels["tool"], labels["setting"]
+
+
+def _stored_rows(store: Store, shards: Sequence[Shard]) -> Iterator[tuple[tuple[str | None, ...], Iterable[pa.Table]]]:
+    """Each tool and setting, with its rows. Files that several searches share are read once."""
     for sharing in by_folder(shards):
-        settings = [shard.labels["setting"] for shard in sharing]
+        searches = [_search(shard.labels) for shard in sharing]
         if len(sharing) == 1:
-            yield settings[0], store.read_parts(sharing, PAIR_COLUMNS, True)
+            yield searches[0], store.read_parts(sharing, PAIR_COLUMNS, True)
             continue
-        parts = [dict(split(part, ["setting"])) for part in store.read_parts(sharing, ["setting", *PAIR_COLUMNS], True)]
-        yield from ((setting, [part[setting,] for part in parts if (setting,) in part]) for setting in settings)
+        by = ["tool", "setting"]
+        parts = [dict(split(part, by)) for part in store.read_parts(sharing, [*by, *PAIR_COLUMNS], True)]
+        yield from ((search, [part[search] for part in parts if search in part]) for search in searches)
 
 
 def _by_query(stratum: Stratum, truth: PairTruth) -> pa.Table:

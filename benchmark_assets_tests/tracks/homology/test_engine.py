@@ -43,7 +43,7 @@ def sifted(truth, rows, batch=1000):
     with patch.object(sieve, "MIN_GATHERED", 5):
         for first in range(0, len(rows), batch):
             query, target, score = zip(*rows[first : first + batch], strict=True)
-            gathered.add(np.array(query), np.array(target), np.array(score, float))
+            gathered.add(sieve.Pairs.of_rows(truth, np.array(query), np.array(target), np.array(score, float)))
     return gathered.pairs()
 
 

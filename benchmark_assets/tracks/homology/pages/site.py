@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmark_assets.figures.figure import Figure
 from benchmark_assets.pages.experiment import Experiment, Row, cited
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
 from benchmark_assets.tracks.homology.figures import BY_ERRORS, BY_QUERY, EVALUES, RANKING, Figures
@@ -57,26 +58,28 @@ def _page(experiments: Sequence[Experiment], files: Files) -> Row:
 def _experiment(experiment: Experiment, files: Files) -> Row:
     """Each truth has a data file of its own, which the page loads when it is chosen."""
     published = Published(experiment.snapshot)
-    figures, boards = Figures(published), list(published.boards())
-    truths = []
-    for relative, truth_set in dict.fromkeys((board.relative, board.truth_set) for board in boards):
+    boards = list(published.boards())
+    figures, truths = Figures(published, boards), []
+    for truth_set in dict.fromkeys(board.truth_set for board in boards):
         alike = [board for board in boards if board.truth_set == truth_set]
-        own = [board for board in alike if board.relative == relative]
-        data = {
-            "boards": [
-                _board(experiment, published, board) | {"figures": _drawn(figures, board, alike)} for board in own
-            ],
-            "chance": [row for row in published.chance_of(relative) if row["truth_set"] in (None, truth_set)],
-            "inputs": _inputs(published, relative, truth_set),
-        }
-        truths.append({"relative": relative, "truth_set": truth_set, "address": files.add_data(data)})
+        bins = dict.fromkeys(board.stratum_bin for board in alike)
+        overviews = {bin: _filling(figures.ranking([b for b in alike if b.stratum_bin == bin])) for bin in bins}
+        shared = {"truth_set": truth_set, "overviews": files.add_data(overviews)}
+        for relative in dict.fromkeys(board.relative for board in alike):
+            data = {
+                "boards": [_board(experiment, published, figures, b) for b in alike if b.relative == relative],
+                "chance": [row for row in published.chance_of(relative) if row["truth_set"] in (None, truth_set)],
+                "inputs": _inputs(published, relative, truth_set),
+            }
+            truths.append(shared | {"relative": relative, "address": files.add_data(data)})
     baselines = [entry.tool for entry in SPACE.entries(experiment.study).values() if entry.run]
     return experiment.cost_data(SPACE.track, baselines) | {"truths": truths}
 
 
-def _board(experiment: Experiment, published: Published, board: Board) -> Row:
+def _board(experiment: Experiment, published: Published, figures: Figures, board: Board) -> Row:
     return board.labels | {
         "definition": families.DEFINITION if board.relative else scop.DEFINITIONS[board.level],
+        "figures": [_filling(draw(board)) for draw in (figures.by_query, figures.by_errors, figures.evalues)],
         "shown": board.shown,
         "standings": board.standings,
         "searches": [
@@ -107,11 +110,9 @@ def _inputs(published: Published, relative: str | None, truth_set: str | None) -
     return {"truth": cited(snapshot.inputs(truth)), "searches": searches}
 
 
-def _drawn(figures: Figures, board: Board, alike: Sequence[Board]) -> list[Row]:
-    """What fills each figure, whose definition the page has once."""
-    overview = figures.ranking([other for other in alike if other.stratum == board.stratum])
-    filled = overview, figures.by_query(board), figures.by_errors(board), figures.evalues(board)
-    return [{"name": figure.name, "rows": figure.rows, "words": figure.words} for figure in filled]
+def _filling(figure: Figure) -> Row:
+    """The page has each figure's definition once."""
+    return {"name": figure.name, "rows": figure.rows, "words": figure.words}
 
 
 PAGES = Pages(

@@ -39,7 +39,8 @@ class _Side:
 def family_truth(of_queries: Annotated, of_targets: Annotated, clans: Mapping[str, str]) -> PairTruth:
     """A protein without an annotation is in no pair."""
     queries, targets = _Side(of_queries), _Side(of_targets)
-    share_family, share_clan = (_sharing(queries, targets, merged) for merged in ({}, clans))
+    share_family = _sharing(queries, targets, {})
+    share_clan = _sharing(queries, targets, clans) if clans else share_family
     kinships = (share_family + share_clan).sorted_indices()
 
     def kinship(query: Integers, target: Integers) -> Kinships:
@@ -61,12 +62,14 @@ def _sharing(queries: _Side, targets: _Side, merged: Mapping[str, str]) -> Any:
     """A sparse matrix with 1 where two groups share a family, once each is renamed as `merged` says."""
     from scipy.sparse import csr_array
 
-    columns: dict[str, int] = {}
+    renamed = [
+        [merged.get(name, name) for own in side.families_of_group for name in own] for side in (queries, targets)
+    ]
+    columns = pa.array(renamed[0] + renamed[1], pa.string()).dictionary_encode()
 
-    def cells(groups: Iterable[tuple[str, ...]]) -> Integers:
-        named = ((group, merged.get(family, family)) for group, own in enumerate(groups) for family in own)
-        return np.array([(group, columns.setdefault(name, len(columns))) for group, name in named], int).reshape(-1, 2)
+    def has_family(side: _Side, own: Integers) -> Any:
+        starts = np.cumsum([0, *map(len, side.families_of_group)])
+        return csr_array((np.ones(len(own), bool), own, starts), (len(starts) - 1, len(columns.dictionary)))
 
-    sides = [(cells(side.families_of_group), len(side.families_of_group)) for side in (queries, targets)]
-    left, right = (csr_array((np.ones(len(own), bool), tuple(own.T)), (n, len(columns))) for own, n in sides)
-    return (left @ right.T).astype(np.int8)
+    left, right = np.split(columns.indices.to_numpy(), [len(renamed[0])])
+    return (has_family(queries, left) @ has_family(targets, right).T).astype(np.int8)

@@ -21,6 +21,10 @@ class Pairs:
     merit: Reals  # The score, negated if lower is better.
     kinship: Kinships
 
+    @classmethod
+    def of_rows(cls, truth: PairTruth, query: Integers, target: Integers, merit: Reals) -> "Pairs":
+        return cls(query, target, merit, truth.kinship(query, target))
+
     def __len__(self) -> int:
         return len(self.merit)
 
@@ -57,16 +61,13 @@ class Sieve:
         # By query, the merit under which an unrelated pair is already known not to matter.
         self._bar = np.full(len(truth.queries), -np.inf)
 
-    def add(self, query: Integers, target: Integers, merit: Reals) -> Kinships:
-        """Returns the rows' kinships."""
-        rows = Pairs(query, target, merit, self._truth.kinship(query, target))
+    def add(self, rows: Pairs) -> None:
         self._related.append(rows.of(self._related_kinships))
-        self._unrelated.append(rows.where((rows.kinship == UNRELATED) & (merit >= self._bar.take(query))))
+        self._unrelated.append(rows.where((rows.kinship == UNRELATED) & (rows.merit >= self._bar.take(rows.query))))
         if _is_due(self._related):
             self._related = [_distinct(self._related)]
         if _is_due(self._unrelated):
             self._unrelated = [self._decisive(_distinct(self._unrelated))]
-        return rows.kinship
 
     def pairs(self) -> Pairs:
         """The same, in the same order, however the rows were ordered or batched."""

@@ -186,9 +186,11 @@ followAddress(async (choose, view) => {
     view.replaceChildren(h("p.notice", {}, "No search has scores. The Coverage page says why."));
     return;
   }
-  const {boards, chance, inputs} = await loadData(chooseTruth(choose, experiment).address);
+  const truth = chooseTruth(choose, experiment);
+  const [{boards, chance, inputs}, overviews] = await Promise.all([truth.address, truth.overviews].map(loadData));
   const board = chooseBoard(choose, boards);
-  await showFigures(homologyFigures, board.figures.map((figure) => ({...HOMOLOGY.figures[figure.name], ...figure})));
+  const figures = [overviews[board.stratum_bin], ...board.figures];
+  await showFigures(homologyFigures, figures.map((figure) => ({...HOMOLOGY.figures[figure.name], ...figure})));
   view.replaceChildren(new PairTables(experiment, board, inputs, experiment.prices).ranking(), homologyFigures);
   if (chance.length) view.append(chanceTable(experiment, chance, board));
 });
