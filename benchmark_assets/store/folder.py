@@ -24,6 +24,7 @@ PRIVATE = ".benchmark-assets"
 PROVENANCE = "provenance.json"
 MANIFESTS = ".manifests"
 PUBLIC = "public/"
+_ESSENTIAL_KEYS = {"experiment", "study_file", "fingerprint", "study", "inputs", "outputs", "assets"}
 
 log = logging.getLogger(__name__)
 
@@ -126,15 +127,17 @@ class Store:
     def provenance(self, generation: Path | None = None) -> dict[str, Any] | None:
         """What was last published, if anything readable was. Results of a newer format are refused."""
         try:
-            provenance: dict[str, Any] = json.loads(((generation or self.published) / PROVENANCE).read_bytes())
+            provenance = json.loads(((generation or self.published) / PROVENANCE).read_bytes())
         except (FileNotFoundError, ValueError):
+            return None
+        if not isinstance(provenance, dict) or not isinstance(provenance.get("format_version"), int):
             return None
         if provenance["format_version"] > FORMAT_VERSION:
             raise BenchmarkError(
                 f"{self.out} holds results of format {provenance['format_version']}, and this version reads up to "
                 f"format {FORMAT_VERSION}. Upgrade benchmark-assets, or use another output folder."
             )
-        return provenance
+        return provenance if provenance.keys() >= _ESSENTIAL_KEYS else None
 
     def manifest(self, asset: str) -> Manifest | None:
         if asset not in self._manifests:

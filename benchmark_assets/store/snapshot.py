@@ -41,8 +41,12 @@ class Snapshot:
         provenance = store.provenance(generation)
         if not provenance:
             raise UsageError(f"{out} has no readable {PROVENANCE}. Give the --out folder of a finished run.")
-        assets = [*(asset["name"] for asset in provenance["assets"]), Path(PROVENANCE).stem]
-        return cls(store, Study.model_validate(provenance["study"]), assets, generation / MANIFESTS, provenance)
+        try:
+            assets = [*(asset["name"] for asset in provenance["assets"]), Path(PROVENANCE).stem]
+            study = Study.model_validate(provenance["study"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise _damaged(out, PROVENANCE) from error
+        return cls(store, study, assets, generation / MANIFESTS, provenance)
 
     def manifest(self, asset: str) -> Manifest:
         if asset not in self.assets:
@@ -52,7 +56,7 @@ class Snapshot:
             try:
                 self._loaded[asset] = latest or Manifest.from_json((self.manifests / f"{asset}.json").read_bytes())
             except (OSError, ValueError) as error:
-                raise self._damaged(f"the manifest of {asset}") from error
+                raise _damaged(self.store.out, f"the manifest of {asset}") from error
             self._by_name.update({shard.name: shard for shard in self._loaded[asset].shards})
         return self._loaded[asset]
 
@@ -88,7 +92,7 @@ class Snapshot:
                 found = (rows_equal_to(group, equals) for group in groups)
                 return pa.concat_tables([file.schema_arrow.empty_table(), *found])
         except (OSError, pa.ArrowException) as error:
-            raise self._damaged(f"{asset}.parquet") from error
+            raise _damaged(self.store.out, f"{asset}.parquet") from error
 
     def locate(self, file: Mapping[str, Any]) -> Path:
         """Where an input of the provenance is now: the study may have been moved along with its results."""
@@ -102,7 +106,7 @@ class Snapshot:
         """The same shards, once their checksums have been confirmed."""
         for shard, *_ in by_folder(shards):
             if not self.store.is_intact(shard):
-                raise self._damaged(f"the stored shard {shard.folder}")
+                raise _damaged(self.store.out, f"the stored shard {shard.folder}")
         return shards
 
     def lineage(self, shards: Iterable[Shard], **labels: str | None) -> list[Shard]:
@@ -134,5 +138,8 @@ class Snapshot:
                 self.manifest(name.partition("/")[0])
             yield self._by_name[name]
 
-    def _damaged(self, what: str) -> BenchmarkError:
-        return BenchmarkError(f"In {self.store.out}, {what} is missing or damaged. Run the study again to rebuild it.")
+
+def _damaged(out: Path, what: str) -> BenchmarkError:
+    return BenchmarkError(
+        f"In {out}, {what} is missing or damaged. Run the study again to rebuild it, or unpack the bundle again."
+    )

@@ -52,6 +52,8 @@ def test_every_table_opens_and_every_kind_of_number_is_explained(out):
         assert results.explain(tool, metric).matches
     assert "No number, input or setting differs" in command("diff", out, out)
     assert json.loads(command("versus", out, "wide", "tight", "--json"))["mean"]["difference"] == 3 / 8
+    compared = json.loads(command("versus", out, "phmmer", "mine", "--calls", "raw", "--json"))
+    assert compared["mean"]["difference"] == pytest.approx(3 / 13)
 
 
 def test_it_can_be_shared(out, tmp_path, page):  # noqa: F811
