@@ -1,28 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench lock
+.PHONY: install develop demo test lint bench lock
 
 install: .venv/installed
 
 .venv/installed: requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
-	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
 	$(BIN)/python -m compileall -q benchmark_assets
+	touch $@
+
+# Dask, the linters and the browser's driver, which only work on the code needs.
+develop: .venv/developing
+
+.venv/developing: .venv/installed
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.lock
 	touch $@
 
 demo: install
 	$(BIN)/benchmark-assets demo
 
-test: install
+test: develop
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund --loglevel=error
 	touch $@
 
-lint: install node_modules
+lint: develop node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -30,7 +36,7 @@ lint: install node_modules
 	$(BIN)/lint-imports --no-cache
 	npm run --silent lint
 
-bench: install
+bench: develop
 	$(BIN)/python -m benchmark_assets_tests.perf $(CASES)
 
 # Needs uv. The lock covers every platform and Python version that the project supports.
