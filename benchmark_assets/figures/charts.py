@@ -174,7 +174,7 @@ def stacked_rows(title: str | Spec, parts: Sequence[str], **scale: object) -> Sp
     }
     bars = only("isValid(datum.value)", {"mark": "bar", "encoding": encoding})
     # Vega's own stacking fails on a name such as "constructor".
-    stacked = [
+    stacked: list[Spec] = [
         {"calculate": f"indexof({list(parts)}, datum.part)", "as": "place"},
         {"window": [{"op": "sum", "field": "value", "as": "end"}], "sort": [{"field": "place"}], "groupby": _BAR},
         {"calculate": "datum.end - datum.value", "as": "start"},

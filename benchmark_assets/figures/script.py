@@ -25,7 +25,7 @@ def _vega() -> bytes:
                 return script
     import vl_convert
 
-    script = vl_convert.javascript_bundle().encode()
+    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;").encode()
     # A home folder that cannot be written costs only time.
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -68,8 +68,8 @@ def _cells(cost: Row, names_track: bool) -> dict[str, Cell]:
         return Number(value, form=SIGNIFICANT, mark=mark, missing="unknown")
 
     is_build = cost["stage"] == "build"
-    name = " · ".join(filter(None, [cost["tool"], cost["setting"] != DEFAULT_SETTING and cost["setting"]]))
-    kind = ", ".join(filter(None, [names_track and cost["track"], is_build and "build"]))
+    name = cost["tool"] if cost["setting"] in (None, DEFAULT_SETTING) else f"{cost['tool']} · {cost['setting']}"
+    kind = ", ".join([cost["track"]] * names_track + ["build"] * is_build)
     return {
         "Tool": f"{name} ({kind})" if kind else name,
         "Core-hours": amount(_hours(cost, "core_hours")),

@@ -249,6 +249,12 @@ def test_the_latex_compiles_within_the_page_whatever_the_names(exported, tmp_pat
     assert not re.findall("Overfull.*|Float too large.*|Missing character.*", done.stdout)
 
 
+def test_each_part_of_a_wide_latex_table_says_what_its_rows_are():
+    cells = [{"Tool": "mine", "Level": "fold"} | {f"r{column}": Number(column) for column in range(9)}]
+    parts = latex.table_text(Table("wide", "Wide", "", cells, [])).split(r"\begin{table*}")[1:]
+    assert [("mine" in part, "fold" in part) for part in parts] == [(True, True)] * 2
+
+
 @pytest.mark.parametrize(
     ("number", "text"),
     [

@@ -63,7 +63,7 @@ def test_a_saved_figure_says_what_it_shows_at_the_readers_price(page, demo):
 def test_vega_is_bundled_once_for_a_user_and_again_if_its_copy_is_damaged(tmp_path, monkeypatch):
     made = []
     monkeypatch.setattr(script, "user_cache_path", lambda name: tmp_path / "cache" / name)
-    monkeypatch.setattr("vl_convert.javascript_bundle", lambda: made.append(1) or "const bundled = 1;")
+    monkeypatch.setattr("vl_convert.javascript_bundle", lambda snippet: made.append(1) or "const bundled = 1;")
     first = script.figure_script()
     assert (script.figure_script(), len(made)) == (first, 1)
     (kept,) = tmp_path.rglob("*.js")

@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from pylatexenc.latexencode import unicode_to_latex
@@ -33,6 +35,7 @@ def plain(text: str) -> str:
 
 
 def table_text(table: Table) -> str:
+    table = _with_one_name(table)
     name, *headings = table.cells[0]
     shares = {heading: WIDE if _has_intervals(table, heading) else NARROW for heading in headings}
     fits = sum(shares.values()) <= MAX_COLUMNS_SHARE
@@ -57,6 +60,18 @@ def preview_text(paper: Paper, is_captioned: bool) -> str:
         lines += [] if is_captioned else [rf"\caption[]{{{caption}}}"]
         lines += [r"\end{figure}\clearpage"]
     return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _with_one_name(table: Table) -> Table:
+    """The leading columns of text joined into one, which every block of columns repeats."""
+    first, *others = table.cells[0]
+    names = [first, *takewhile(lambda name: all(isinstance(row.get(name), str) for row in table.cells), others[:-1])]
+
+    def joined(row: Cells) -> Cells:
+        name = " · ".join(str(row[name]) for name in names if row.get(name))
+        return {" · ".join(names): name} | {heading: cell for heading, cell in row.items() if heading not in names}
+
+    return replace(table, cells=list(map(joined, table.cells)), footer=list(map(joined, table.footer)))
 
 
 def _pages(table: Table, widths: Mapping[str, float]) -> list[list[Cells]]:

@@ -26,7 +26,7 @@ def filled_figures(comparison: Comparison) -> Iterator[Figure]:
 def _filled(figure: Figure, comparison: Comparison, rows: Sequence[Row], name: str, **words: Any) -> Figure:
     scored = [row for row in rows if row.get("n") is not None]
     has_bars = any(row.get("low") is not None for row in rows)
-    facts = {
+    facts: Row = {
         "has_bars": has_bars,
         "has_no_bars": not has_bars,
         "has_small": any(row["n"] < MIN_ANNOTATIONS for row in scored),

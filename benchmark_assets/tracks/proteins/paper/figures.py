@@ -15,7 +15,10 @@ UNBEATEN = "#d55e00"
 INTERVALS = f"95% bootstrap intervals, which need {MIN_GROUPS} groups of proteins"
 SETTINGS = "Of a tool's several settings, the one shown is {settings}."
 DIRECT = "Direct tools ({direct}) search no relative, so their scores hold for every relative."
-_BARS = ("Bars are " + INTERVALS + ".{has_bars}", "These scores have no interval.{has_no_bars}")
+_BARS = (
+    f"Bars are {INTERVALS}.{{has_bars}}",
+    f"No interval is given: only some metrics have one, from {MIN_GROUPS} groups of proteins.{{has_no_bars}}",
+)
 _SMALL = f"A hollow mark rests on fewer than {MIN_ANNOTATIONS} annotations.{{has_small}}"
 LEFT_OUT = "Left out by choice: {left_out}."
 CEILING = "the Fmax of a search that finds every reachable annotation and nothing else"
