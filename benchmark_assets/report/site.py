@@ -53,7 +53,8 @@ def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
     experiments = [Experiment(snapshot) for snapshot in snapshots]
     files = Files(_static(RESOURCES, "static"))
     files["static/figures.js"] = figure_script()
-    parts, sheets = [], {}
+    parts: list[Part] = []
+    sheets: dict[str, Sheet] = {}
     for track in TRACKS:
         if members := [experiment for experiment in experiments if track.is_in(experiment.study)]:
             pages = track.pages()

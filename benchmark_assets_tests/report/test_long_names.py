@@ -26,7 +26,7 @@ def site(wide):
 
 @pytest.mark.parametrize("name", ["index.html", "tools.html", "coverage.html", "methods.html"])
 def test_no_word_breaks_and_no_page_is_wider_than_its_window(page, site, name):
-    visit(page, site, name, relative="Saccharomyces_cerevisiae_S288C", expand="reduced_alphabet_kmers")
+    visit(page, site, name, relative="Pan_troglodytes", expand="reduced_alphabet_kmers")
     for width in (1280, 360):
         page.set_viewport_size({"width": width, "height": 720})
         assert page.evaluate(BROKEN_WORDS) == []

@@ -124,6 +124,20 @@ def test_back_closes_a_dialog_and_leaves_the_table(page, site):
     assert page.input_value("[name=relative]") == "near"
 
 
+def test_a_choice_made_at_once_after_closing_a_dialog_holds(page, site):
+    visit(page, site)
+    page.locator(".number").first.click()
+    page.evaluate("""() => new Promise((resolve) => {
+      const dialog = document.querySelector("dialog");
+      dialog.addEventListener("close", () => ask({relative: "far"}));
+      addEventListener("popstate", resolve);
+      dialog.close();
+    })""")
+    page.wait_for_url("**#relative=far")
+    drawn(page)
+    assert page.input_value("[name=relative]") == "far"
+
+
 def test_each_bad_value_in_a_link_gets_a_notice_and_its_default(page, site):
     visit(page, site, stratum="all", calls="")
     table = page.text_content("#view")

@@ -160,7 +160,8 @@ function costTable(experiment, costs, prices) {
     distinct(rows.map(stageTitle)).map((stage) => stageNotes(stage, rows.filter((cost) => stageTitle(cost) === stage))));
 }
 
-const costNotes = ({note, memory_note: memoryNote}) => [note, memoryNote].filter(Boolean);
+// The note may already hold the one about memory.
+const costNotes = ({note, memory_note: memoryNote}) => [note, !note?.includes(memoryNote) && memoryNote].filter(Boolean);
 
 function stageNotes(stage, costs) {
   return distinct(costs.flatMap(costNotes)).map((note) => {

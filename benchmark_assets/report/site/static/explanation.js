@@ -13,16 +13,6 @@ function outputFolder() {
   return out ? decodeURIComponent(out) : null;
 }
 
-// The open dialog is a step in the history, so that Back closes it and leaves the page behind it as it is.
-function openDialog(dialog) {
-  history.pushState({isDialog: true}, "");
-  dialog.onclose = () => history.state?.isDialog && !dialog.open && history.back();
-  dialog.showModal();
-  dialog.scrollTop = 0;
-}
-
-addEventListener("popstate", () => document.getElementById("explanation").close());
-
 // Each option is an element, so that no line breaks within one.
 function explainCommand(out, options) {
   const given = Object.entries(options).filter(([, value]) => value != null);

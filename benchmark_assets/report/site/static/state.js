@@ -7,8 +7,31 @@
 
 const asked = () => new URLSearchParams(location.hash.slice(1));
 
+// Going back takes a moment, and would undo a step that was added meanwhile. Such a step waits.
+let goingBack = null;
+
+function goBack() {
+  goingBack = new Promise((resolve) => {
+    for (const type of ["popstate", "pagehide"]) addEventListener(type, resolve, {once: true});
+  }).then(() => (goingBack = null));
+  history.back();
+}
+
+// The open dialog is a step in the history, so that Back closes it and leaves the page behind it as it is.
+function openDialog(dialog) {
+  const addStep = () => dialog.open && !history.state?.isDialog && history.pushState({isDialog: true}, "");
+  dialog.onclose = () => history.state?.isDialog && !dialog.open && !goingBack && goBack();
+  dialog.showModal();
+  dialog.scrollTop = 0;
+  if (goingBack) goingBack.then(addStep);
+  else addStep();
+}
+
+addEventListener("popstate", () => goingBack || document.querySelector("dialog").close());
+
 // Sets choices. A list stands for a repeated name, and null removes one. An amendment takes no step in the history.
 function ask(changes, {isAmendment = false} = {}) {
+  if (goingBack) return void goingBack.then(() => ask(changes, {isAmendment}));
   const query = asked();
   for (const [name, value] of Object.entries(changes)) {
     query.delete(name);
