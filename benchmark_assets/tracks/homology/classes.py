@@ -35,7 +35,7 @@ def rewritings(name: str) -> Iterator[str]:
 
 
 def read_classes(file: Path) -> list[Classified]:
-    """A row has a name, and later a class. The lines before the first such row are titles or a header."""
+    """A row has a name and a class. The lines before the first such row are titles or a header."""
     found: list[Classified] = []
     for number, line in enumerate(read_text(file).split("\n"), 1):
         cells = [] if line.lstrip().startswith(("#", "```")) else _CELL.findall(line)
@@ -44,6 +44,8 @@ def read_classes(file: Path) -> list[Classified]:
             # R and pandas write the row's number first.
             name = cells[at > 1 and bool(_ROW_NUMBER.fullmatch(cells[0]))]
             found.append(Classified(name, cells[at], file, number))
+        elif cells[1:] and _CLASS.fullmatch(cells[0]):
+            found.append(Classified(cells[1], cells[0], file, number))
         elif cells and (found or any(map(_PART_OF_CLASS.fullmatch, cells))):
             raise InputError(file, f"{line.strip()[:60]!r} is not a name and a class", f"Write it as {_FORM}", number)
     if not found:

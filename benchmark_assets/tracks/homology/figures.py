@@ -22,7 +22,7 @@ _CURVES = {
     "homology_curves": (["stratum_bin"], ["errors_per_query", "sensitivity", "is_lower_bound"]),
 }
 _SETTINGS = "Each tool is at its best setting.{is_at_best}"
-_GREY = "The other tools are in grey."
+_GREY = "The other tools are in grey.{has_others}"
 _LEFT_OUT = "Not run: {not_run}."
 
 
@@ -229,6 +229,7 @@ class Figures:
             subject=" · ".join(subject),
             not_run=", ".join(self._not_run(board)),
             is_at_best=_is_at_best(board),
+            has_others=len(board.shown) > 1,
             **words,
         )
 

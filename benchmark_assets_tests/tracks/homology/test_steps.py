@@ -176,6 +176,7 @@ def test_a_name_is_rewritten_until_it_is_a_domain(name):
     "text",
     [
         "d1a__\ta.1.1.1\nd2.1\tb.10.1.2",
+        "class domain\na.1.1.1 d1a__\nb.10.1.2 d2.1\n",
         "\ufeffdomain;class\r\nd1a__;a.1.1.1\r\nd2.1;b.10.1.2\r\n;\r\n",
         '"","name","class"\n"1","d1a__","a.1.1.1"\n"2","d2.1","b.10.1.2"\n',
         "# SCOPe release 2.08\nd1a__\t1001\tA:\ta.1.1.1\t14982\nd2.1\t1002\tA:,B:\tb.10.1.2\t14983\n",
