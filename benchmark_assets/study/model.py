@@ -107,8 +107,8 @@ class Study(Section):
     @property
     def searches_by_track(self) -> dict[str | None, list[Search]]:
         """By the key of their track's section, which is None for the protein track."""
-        sections: dict[str | None, Any] = {None: self, **self._track_sections}
-        return {track: section.searches for track, section in sections.items() if hasattr(section, "searches")}
+        sections = [(None, self), *self._track_sections.items()]
+        return {track: section.searches for track, section in sections if hasattr(section, "searches")}
 
     @property
     def all_searches(self) -> list[Search]:
