@@ -21,6 +21,8 @@ _OPTIONS = {"truth_set": "truth_set", "dedup_or_raw": "calls", "level": "level",
 # An interval takes both searches' calls to be read again.
 MAX_INTERVALS = 20
 N_SHOWN = 10
+# Resamples are summed in single precision, whose last digits differ from one machine to another.
+INTERVAL_NOISE = 1e-6
 
 
 def diff(a: Snapshot, b: Snapshot) -> list[Section]:
@@ -122,7 +124,7 @@ def _numbers(table: str, one: Snapshot, other: Snapshot) -> list[Section]:
     moves = [pd.DataFrame(columns=[*keys, "column", "a", "b"])]
     for column in a.select_dtypes("number").columns.intersection(b.columns).difference(keys, sort=False):
         old, new = (shared[f"{column}_{side}"].astype(float) for side in "ab")
-        has_moved = ~np.isclose(old, new, rtol=TOLERANCE, atol=0, equal_nan=True)
+        has_moved = ~np.isclose(old, new, rtol=TOLERANCE, atol=INTERVAL_NOISE * ("ci_" in column), equal_nan=True)
         moves.append(shared[keys].assign(column=column, a=old, b=new)[has_moved])
     moved = pd.concat(moves).astype({"a": float, "b": float}).assign(change=lambda rows: rows["b"] - rows["a"])
     # Counts and cutoffs move by far more than the fractions that people quote.

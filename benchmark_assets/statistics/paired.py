@@ -53,7 +53,7 @@ def differences(
     a: Sequence[Estimate], b: Sequence[Estimate], groups: Sequence[Groups]
 ) -> tuple[list[Difference], Difference]:
     """A less B on each relative, and on the mean over them."""
-    each = [_difference(*scores, [own]) for *scores, own in zip(a, b, groups, strict=True)]
+    each = [_difference(one, other, [own]) for one, other, own in zip(a, b, groups, strict=True)]
     return each, _difference(_mean(a), _mean(b), groups, _unseen_variance(a, b, groups))
 
 

@@ -1,4 +1,4 @@
--- One row per distinct true annotation as it is scored. `families` has rows only for a truth set that is scored by clan.
+-- One row per distinct true annotation as it is scored. `families` has rows only for a truth set scored by clan.
 with renamed as (
     select
         family_annotations.protein,

@@ -11,7 +11,7 @@ from benchmark_assets.errors import InputError
 from benchmark_assets.formats import names
 from benchmark_assets.formats.text.cells import Column, typed_table
 from benchmark_assets.formats.text.lines import read_lines
-from benchmark_assets.formats.text.tables import PARQUET_SUFFIXES, read_batches, split_fields
+from benchmark_assets.formats.text.tables import PARQUET_SUFFIXES, MissingColumnsError, read_batches, split_fields
 
 _COLUMNS = (
     Column("family", headers=("family", "pfamA_acc", "accession")),
@@ -55,7 +55,11 @@ def read_families(files: Iterable[Path]) -> list[Family]:
 
 def _batches(file: Path) -> Iterator[pa.Table]:
     if file.suffix.lower() in PARQUET_SUFFIXES or not _is_pfams_own(file):
-        yield from read_batches(file, _COLUMNS)
+        try:
+            yield from read_batches(file, _COLUMNS)
+        except MissingColumnsError as error:
+            remedy = "Give Pfam-A.clans.tsv as published, or a table with a header such as family, clan, name"
+            raise InputError(file, error.cause, remedy, error.line) from error
         return
     for block in read_lines(file):
         lines = block.without_comments().without_blanks()

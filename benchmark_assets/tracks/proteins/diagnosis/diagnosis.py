@@ -92,7 +92,8 @@ def diagnose(
         arrays, outcomes = zip(*parts, strict=True)
         return Diagnosis(rules, JudgedSearch(rules.truth, arrays, scoring), outcomes)
 
-    unread, done = iter(judged), []
+    unread = iter(judged)
+    done: list[list[tuple[JudgedPart, CallOutcomes]]] = []
     with ThreadPoolExecutor(n_threads) as threads:
         while in_memory := list(islice(unread, n_threads)):
             done += threads.map(list, map(of_part, in_memory))

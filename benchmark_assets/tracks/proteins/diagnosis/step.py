@@ -33,13 +33,13 @@ from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 MAX_BATCHED_CALLS = 1_000_000
 # Each holds one part of a search in memory.
 MAX_THREADS = 4
-SEARCH = ("tool", "setting", "relative", "truth_set")
 
 ADD_UP = Check(
     "outcomes_add_up", "The annotations' outcomes add up to n_true, and as many are found as kept calls are correct."
 )
 
-Search = tuple[str | None, ...]
+_LABELS = ("tool", "setting", "relative", "truth_set")
+Search = tuple[str | None, ...]  # Its values of those.
 
 
 class Wanted(Params, frozen=True):
@@ -70,7 +70,7 @@ def plan(planner: Planner) -> Iterator[Task[Wanted]]:
             bootstrap=study.bootstrap,
         )
         yield Task(
-            {"experiment": study.name, **dict(zip(SEARCH, search, strict=True))},
+            {"experiment": study.name, **dict(zip(_LABELS, search, strict=True))},
             [hits, judged, scores, *truth],
             params=wanted,
             batch=(truth_set, relative) if judged.rows < MAX_BATCHED_CALLS else None,
@@ -78,7 +78,7 @@ def plan(planner: Planner) -> Iterator[Task[Wanted]]:
 
 
 def _best_settings(planner: Planner) -> dict[Search, list[str]]:
-    best_on = defaultdict(list)
+    best_on: dict[Search, list[str]] = defaultdict(list)
     for row in planner.table(planner.select(Rankings)).filter(pc.field("stratum_axis") == ALL[0]).to_pylist():
         best_on[row["tool"], row["best_setting"], row["relative"], row["truth_set"]].append(row["dedup_or_raw"])
     return best_on

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NoReturn
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from benchmark_assets.statistics.resampling import Integers
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.diagnosis.losses import ByFamily, OnlyFound
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_OUTCOMES, FOUND
-from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, subject
+from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, subject
 from benchmark_assets.tracks.proteins.diagnosis.stored import StoredSearch
 from benchmark_assets.tracks.proteins.reference.axes import AXES, stratum_named
 from benchmark_assets.tracks.proteins.scores.stratum import Members, Stratum
@@ -50,7 +51,10 @@ def compare(now: Snapshot, before: Snapshot, matchup: Matchup) -> Comparison:
     if before is not now:
         _require_same_truth(now, before, truth_set, pairing.relatives)
 
-    stored = cache(lambda side, search: StoredSearch(sides[side][0], *search, truth_set, call_set))
+    @cache
+    def stored(side: int, search: Search) -> StoredSearch:
+        return StoredSearch(sides[side][0], *search, truth_set, call_set)
+
     meetings = {
         relative: [stored(side, searches[at]) for side, searches in enumerate(pairing.searches)]
         for at, relative in enumerate(pairing.relatives)
@@ -148,22 +152,19 @@ def _require_same_truth(now: Snapshot, before: Snapshot, truth_set: str, relativ
         one, other = (snapshot.table(asset, columns, **labels).sort_by(order) for snapshot in (now, before))
         return not one.equals(other)
 
-    place = ["protein", "family", "start", "end"]
-    if differ("proteins", ["protein", "md5"], relative=None):
-        what = "other queries"
-    elif now.study.truth_sets[truth_set].min_iou != before.study.truth_sets[truth_set].min_iou:
-        what = f"another min_iou for {truth_set}"
-    else:
-        sides = dict.fromkeys([None, *relatives])
-        changed = [
-            one or "the queries" for one in sides if differ("annotations", place, truth_set=truth_set, relative=one)
-        ]
-        what = (changed and f"other {truth_set} annotations on {listed(changed)}") or ""
-    if what:
+    def refuse(what: str) -> NoReturn:
         raise UsageError(
             f"{before.store.out} has {what}, so the difference would not be the tools'. "
             "Add the earlier tool's files to this study, as another setting, and compare the two there."
         )
+
+    if differ("proteins", ["protein", "md5"], relative=None):
+        refuse("other queries")
+    if now.study.truth_sets[truth_set].min_iou != before.study.truth_sets[truth_set].min_iou:
+        refuse(f"another min_iou for {truth_set}")
+    place, sides = ["protein", "family", "start", "end"], dict.fromkeys([None, *relatives])
+    if changed := [side for side in sides if differ("annotations", place, truth_set=truth_set, relative=side)]:
+        refuse(f"other {truth_set} annotations on {listed(side or 'the queries' for side in changed)}")
 
 
 def _rounds(meetings: dict[str | None, list[StoredSearch]], matchup: Matchup) -> tuple[list[_Round], str | None]:

@@ -173,7 +173,8 @@ class _Drawing:
         hits = "its hit" if row["n_hits"] == 1 else f"best of {row['n_hits']:,} hits"
         if is_under_hit:
             details = [
-                f"carried from {row['annotation_start']}-{row['annotation_end']} of the target; {shown(row['why'])}"
+                f"carried from {row['annotation_start']}-{row['annotation_end']} of the target"
+                f"{'' if row['n_hits'] == 1 else f', by the {hits}'}; {shown(row['why'])}"
             ]
         else:
             details = [shown(row["why"]), f"{hits}{_target(row)}: {_cited(row)}"]

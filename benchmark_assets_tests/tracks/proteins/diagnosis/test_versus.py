@@ -31,8 +31,10 @@ def test_a_relative_with_one_group_does_not_pass_for_certain():
 
 
 def test_the_mean_needs_thirty_groups_over_all_relatives_together():
+    rng = np.random.default_rng(0)
+
     def notes(n_groups):
-        each, mean = compare(list(Rivals(8, 0, 2, shares=(0.5, 0.5)).sample(np.random.default_rng(0), n_groups)), BOOTSTRAP)
+        each, mean = compare(list(Rivals(8, 0, 2, shares=(0.5, 0.5)).sample(rng, n_groups)), BOOTSTRAP)
         return [difference.ci_low is None for difference in each], mean.note
 
     assert notes(30) == ([True] * 8, None)
