@@ -2,16 +2,21 @@
 
 import json
 import os
+import re
 import threading
 from importlib.metadata import version
+from pathlib import Path
 from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
+from typer.main import get_command
 
 import benchmark_assets
+from benchmark_assets.cli import app
 from benchmark_assets.errors import BenchmarkError, UsageError
 from benchmark_assets.inputs.watch import pending_change
+from benchmark_assets.steps import STEPS
 from benchmark_assets.store.checksums import Checksums, sha256_of
 from benchmark_assets.store.folder import Store, store_of
 from benchmark_assets.study.file import load_study
@@ -74,3 +79,10 @@ def test_published_files_are_stored_once_and_an_edit_reaches_no_later_result(toy
     assets = {asset["name"]: asset for asset in json.loads((toy.out / "provenance.json").read_text())["assets"]}
     assert assets["results"]["libraries"]["pyarrow"] == version("pyarrow")
     assert "pyopal" not in assets["fasta_files"]["libraries"]
+
+
+def test_the_manual_lists_every_command_table_and_published_file():
+    manual = (Path(__file__).parents[2] / "docs" / "outputs.md").read_text("utf-8")
+    assets = [asset for step in STEPS for asset in step.assets]
+    names = [*get_command(app).commands, *(name for asset in assets for name in (asset.name, asset.published_as))]
+    assert [name for name in names if name and not re.search(f"`{name}[` ]", manual)] == []
