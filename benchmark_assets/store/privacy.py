@@ -21,8 +21,8 @@ WITHHELD = "[withheld]"
 
 _ADDRESS = re.compile(r"(https?|ftp)://")
 _LOCAL_HOST = re.compile(r"[^.]*|.*\.(local|localhost|localdomain|internal|intranet|lan|corp|home|home\.arpa)")
-# Absolute, under a home folder, leading out of the study's folder, or on a host.
-_OUTWARD = r"/+[^\s/]|~[\w.-]*/|(?:[\w.-]+/)*\.\./|(?:[\w.-]+@)?[\w.+-]+:/"
+# Absolute (but for a stream, or a pattern such as /^#/), under a home folder, leading upwards, or on a host.
+_OUTWARD = r"(?!/dev/(?:null|std\w+)\b)/+[^\s/^\\]|~[\w.-]*/|(?:[\w.-]+/)*\.\./|(?:[\w.-]+@)?[\w.+-]+:/"
 # Such a path begins a word, or follows a separator or a flag, as in -t/tmp.
 _UP_TO_PATH = re.compile(rf"""(?:^|(?<=[\s'"`=:,;(\[<>|@]))(?:-+[A-Za-z][\w-]*)?(?={_OUTWARD})""")
 _REST_OF_PATH = re.compile(r"""(?:[^\s'"`]*[^\s'"`.,:;)])?""")

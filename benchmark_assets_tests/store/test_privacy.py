@@ -63,5 +63,6 @@ def test_paths_leave_messages_options_and_commands(study, text, shown):
 
 
 def test_other_slashes_stay(study):
-    rows = [{"note": text, "n": 1} for text in ("fast / mouse", "PKS/NRPS", "P1/12-40", "hits/{setting}/*", "/odd")]
+    texts = ("fast / mouse", "PKS/NRPS", "P1/12-40", "hits/{setting}/*", "/odd", "awk '/^#/' 2>/dev/null")
+    rows = [{"note": text, "n": 1} for text in texts]
     assert study[1].within(rows) == rows

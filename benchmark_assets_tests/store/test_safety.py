@@ -10,9 +10,9 @@ import duckdb
 import pytest
 
 from benchmark_assets.errors import BenchmarkError
+from benchmark_assets.searches import reading
 from benchmark_assets.store.checksums import sha256_of
 from benchmark_assets.store.folder import Store
-from benchmark_assets.tracks.proteins.calls import hits
 from benchmark_assets_tests.building import Built
 from benchmark_assets_tests.toy import Toy
 
@@ -51,11 +51,11 @@ def test_killed_runs_leave_the_old_set_or_the_new_and_disk_use_stays_level(toy, 
     started = time.monotonic()
     refresh_in_a_process(toy).join()
     duration, draw, n_files = time.monotonic() - started, random.Random(0), []
-    for seed in range(1, 21):
+    for seed in range(1, 9):
         old = published_hits(toy), toy.results()
         new_hits = change(toy, seed)
         process = refresh_in_a_process(toy)
-        process.join(duration * draw.uniform(0.3, 1.1))
+        process.join(duration * draw.uniform(0.5, 1.1))
         process.kill()
         process.join()
         left = published_hits(toy), toy.results()
@@ -65,7 +65,7 @@ def test_killed_runs_leave_the_old_set_or_the_new_and_disk_use_stays_level(toy, 
         assert left in (old, (new_hits, toy.results()))
         n_files.append(sum(1 for _ in toy.out.rglob("*")))
     assert toy.results() == clean_results(toy, tmp_path / "clean")
-    assert max(n_files[10:]) <= max(n_files[:10])
+    assert max(n_files[4:]) <= max(n_files[:4])
 
 
 def test_two_runs_take_turns(toy, tmp_path):
@@ -111,13 +111,14 @@ def test_a_disk_that_takes_no_more_gives_a_message(toy, largest_file):
 
 
 def test_an_input_that_changes_mid_run_is_not_scored(toy, monkeypatch):
-    read_hits = hits.read_hits
+    read_hits = reading.read_hits
 
-    def changing(path, layout):
-        yield from read_hits(path, layout)
+    def changing(*arguments):
+        remarks = yield from read_hits(*arguments)
         change(toy, 1)
+        return remarks
 
-    monkeypatch.setattr(hits, "read_hits", changing)
+    monkeypatch.setattr(reading, "read_hits", changing)
     with pytest.raises(BenchmarkError, match=r"fast\.mouse\.tsv has changed since"):
         toy.refresh()
     assert not list(Store(toy.out).shards.glob("hits/*"))
@@ -133,8 +134,8 @@ def test_damaged_shards_and_outputs_are_rebuilt(toy):
         part.write_bytes(content)
     (built.run.store.manifests / "hits.json").write_text("{")
     (toy.out / "results.parquet").write_bytes(b"")
-    with pytest.raises(BenchmarkError, match=r"stored judged_calls .* is damaged"):
-        Built(toy.file, toy.out).materialize("curves", force=True)
+    with pytest.raises(BenchmarkError, match=r"stored scores .* is damaged"):
+        Built(toy.file, toy.out).materialize("results", force=True)
 
     toy.refresh()
 

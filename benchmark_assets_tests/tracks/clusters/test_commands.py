@@ -193,7 +193,7 @@ def test_wrong_usage_names_the_flag(tmp_path, truth, calls, flags):
 
 def test_an_input_is_never_the_output(tmp_path, truth, calls):
     with pytest.raises(UsageError, match="is one of the inputs"):
-        scored(tmp_path, calls, truth, "--output", truth)
+        command("clusters", "--predictions", calls, "--ground-truth", truth, "--output", truth)
 
 
 @pytest.fixture
