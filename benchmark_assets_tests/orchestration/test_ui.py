@@ -55,14 +55,14 @@ def test_results_lead_to_the_leaderboard_the_report_and_explain(ui):
     ui.page.goto("/assets/toy/results")
     expect(ui.page.get_by_text("toy: pfam, against mouse").first).to_be_visible()
 
-    with ui.page.expect_popup() as report:
-        ui.page.get_by_role("link", name="Open the report").first.click()
-    expect(report.value.get_by_text("mine").first).to_be_visible()
+    ui.page.get_by_role("link", name="Open the report").first.click()
+    expect(ui.page).to_have_url(re.compile(ui.report))
+    expect(ui.page.get_by_role("table").get_by_text("mine").first).to_be_visible()
 
-    with ui.page.expect_popup() as launchpad:
-        ui.page.get_by_role("link", name="explain a number").first.click()
-    expect(launchpad.value.get_by_text("mine").first).to_be_visible()
-    expect(launchpad.value.get_by_role("button", name="Launch Run")).to_be_enabled()
+    ui.page.goto("/assets/toy/results")
+    ui.page.get_by_role("link", name="explain a number").first.click()
+    expect(ui.page.get_by_text("tool: mine")).to_be_visible()
+    expect(ui.page.get_by_role("button", name="Launch Run")).to_be_enabled()
 
 
 def test_the_report_is_served_alone_and_to_this_machine_alone(ui):
