@@ -26,8 +26,8 @@ def is_up_to_date(study: Study, store: Store, files: Iterable[InputFile]) -> boo
     provenance = store.provenance()
     if not provenance or provenance["fingerprint"] != fingerprint(study, store, files):
         return False
-    snapshot = Snapshot.published(store.out)
     try:
+        snapshot = Snapshot.published(store.out)
         shards = [shard for asset in snapshot.assets for shard in snapshot.shards(asset)]
     except BenchmarkError:
         return False

@@ -27,6 +27,7 @@ class Number(dg.Config):
     stage: str | None = Field(default=None, description="For a cost: search or build.")
     scope: str | None = Field(default=None, description="For a cluster figure.")
     level: str | None = Field(default=None, description="For a score of pairs: family, superfamily or fold.")
+    track: str | None = Field(default=None, description="Whose number it is, where two tracks have the tool.")
     protein: str | None = Field(default=None, description="Also draw the calls on this query.")
     family: str | None = Field(default=None, description="Also show how this family fared.")
 
@@ -71,7 +72,7 @@ def _example(study: Study, store: Store) -> dict[str, Any]:
     assert study.clusters
     entry = study.clusters.predictions[0]
     scopes = entry.scopes or list(study.clusters.scopes)
-    return {"tool": entry.tool, "metric": "recall", **({"scope": scopes[0]} if scopes else {})}
+    return {"tool": entry.tool, "metric": "detection.recall", **({"scope": scopes[0]} if scopes else {})}
 
 
 def _first_file(study: Study, store: Store, entry: str) -> Labels:

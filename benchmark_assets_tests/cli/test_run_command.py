@@ -45,6 +45,14 @@ def test_a_swapped_file_is_refused_and_the_rest_is_published(toy):
     assert "toy: pfam, against mouse" in leaderboard
     assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
 
+    with dg.DagsterInstance.from_config(str(ensure_home(store := Store(toy.out)))) as instance:
+        (run,) = instance.get_runs()
+        (op,) = instance.get_run_step_stats(run.run_id, ["hits"])
+    assert run.status.name == "FAILURE"
+    # The op's duration is that of its work.
+    written = [file.stat().st_mtime for file in (store.shards / "hits").rglob("*.parquet")]
+    assert op.start_time < min(written) and max(written) < op.end_time
+
     again = command("run", toy.file, status=1)
     assert again.stderr.startswith("Nothing has changed") and "hits/swapped.mouse.tsv" in again.stderr
     assert again.stdout == leaderboard

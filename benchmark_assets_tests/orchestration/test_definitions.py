@@ -5,6 +5,7 @@ import json
 import logging
 import re
 import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import dagster as dg
@@ -13,9 +14,12 @@ import pyarrow as pa
 import pytest
 
 import benchmark_assets
+from benchmark_assets.demo.clusters import write_cluster_track
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.materialize import no_progress
+from benchmark_assets.explain.question import Question
 from benchmark_assets.orchestration import logs
+from benchmark_assets.orchestration.explain_job import Number, explain_job
 from benchmark_assets.orchestration.in_process import execute, history_of
 from benchmark_assets.orchestration.instance import SETTINGS
 from benchmark_assets.orchestration.keys import asset_key
@@ -24,6 +28,7 @@ from benchmark_assets.orchestration.resources import OutputFolder
 from benchmark_assets.steps import STEPS
 from benchmark_assets.store.folder import Store
 from benchmark_assets.study.file import load_study
+from benchmark_assets_tests.building import build
 from benchmark_assets_tests.orchestration.deployed import (
     QUIET,
     definitions,
@@ -35,6 +40,7 @@ from benchmark_assets_tests.orchestration.deployed import (
 )
 from benchmark_assets_tests.servers import eventually
 from benchmark_assets_tests.toy import Toy
+from benchmark_assets_tests.tracks.homology.conftest import write_scop_study
 
 
 @pytest.fixture(scope="module")
@@ -151,6 +157,14 @@ def test_a_refusal_fails_a_check_and_the_run_and_the_rest_is_published(second_ru
     assert toy.searches() == {("fast", "mouse"), ("fast", "yeast")}
 
 
+def test_checks_run_alone_give_what_was_found_and_materialize_nothing(second_run):
+    toy, _, _ = second_run
+    job = dg.define_asset_job("checks", dg.AssetSelection.checks_for_assets(dg.AssetKey(["toy", "hits"])))
+    defs = dg.Definitions.merge(definitions(toy.file, toy.out), dg.Definitions(jobs=[job]))
+    run = defs.resolve_job_def("checks").execute_in_process(QUIET)
+    assert ("hits", "inputs_accepted") in failed_checks(run) and not materialized(run)
+
+
 def test_a_data_version_is_the_same_everywhere(second_run):
     toy, _, run = second_run
     shown = {name: made.tags["dagster/data_version"] for name, made in materialized(run).items()}
@@ -205,6 +219,7 @@ def test_a_long_step_logs_its_progress(monkeypatch, caplog):
 
 
 def test_explain_is_a_job_that_starts_from_a_working_example(demo_defs):
+    assert Number.model_fields.keys() == {field.name for field in fields(Question)}
     job = demo_defs.resolve_job_def("explain")
     assert job.execute_in_process().success
 
@@ -212,3 +227,15 @@ def test_explain_is_a_job_that_starts_from_a_working_example(demo_defs):
     run = job.execute_in_process({"ops": {"explain_number": {"config": {"tool": "hmmscan", "truth_set": "domains"}}}})
     (output,) = (event for event in run.all_events if event.is_successful_output)
     assert "Fmax = 2PR / (P + R)" in output.step_output_data.metadata["explanation"].value
+
+
+def write_cluster_study(folder):
+    (folder / "study.yaml").write_text(f"name: clusters\n{write_cluster_track(folder, 0)}")
+
+
+@pytest.mark.parametrize("write_study", [write_scop_study, write_cluster_study])
+def test_the_example_works_for_the_other_tracks(tmp_path, write_study):
+    write_study(tmp_path)
+    job = explain_job(load_study(tmp_path / "study.yaml"), Store(tmp_path / "out"))
+    build(tmp_path / "study.yaml", tmp_path / "out")
+    assert job.execute_in_process().success
