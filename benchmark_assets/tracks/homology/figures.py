@@ -91,7 +91,7 @@ EVALUES = Figure(
         "Honest E-values lie on the dashed line. Above it, a tool's hits are less significant than it claims.",
         "An E-value that no such pair reaches has no dot.",
         "A hollow dot may be too low, as the tool's output ends before it.",
-        "Without E-values: {not_run}.",
+        "Not run, or without E-values: {not_run}.",
     ],
     _evalue_chart(),
 )
@@ -213,13 +213,14 @@ class Figures:
         remedy = (
             f"Search a decoy of {board.relative} (decoy_of in the study)" if board.relative else "Search the domains"
         )
+        without_rows = f"{remedy} with a tool that gives E-values, to see whether they are honest."
         return EVALUES.of(
-            rows,
+            rows if any(row["observed"] for row in rows) else [],
             subject=f"{study.name} · {f'decoy of {board.relative}' if board.relative else 'SCOP domains'}",
             pairs=f"pairs with a decoy of {board.relative}" if board.relative else "pairs of different folds",
             n=f"{queries[0].rows:,}",
             not_run=", ".join(tool for tool in best if all(tool != own for own, _ in points)),
-            why_empty=f"{remedy} with a tool that gives E-values, to see whether they are honest.",
+            why_empty="No tool reports a chance pair with an E-value of 10 or less." if rows else without_rows,
         )
 
     def _of(self, figure: Figure, rows: list[Row], board: Board, **words: object) -> Figure:

@@ -53,9 +53,7 @@ def _figures(figures: Figures, name: str, boards: Sequence[Board], selection: Se
         suffix = board.relative or f"scop_{board.level}"
         yield from (named(figure, suffix) for figure in (figures.by_query(board), figures.by_errors(board)))
     for board in boards[:1] if name == "scop" else boards:
-        evalues = figures.evalues(board)
-        if any(row["observed"] for row in evalues.rows):
-            yield named(evalues, board.relative or name)
+        yield named(figures.evalues(board), board.relative or name)
 
 
 def _table(published: Published, name: str, boards: Sequence[Board], selection: Selection) -> Table:
