@@ -60,7 +60,10 @@ def choose_entrants(
         if relative not in relatives:
             hint = near_match(relative, relatives)
             raise UsageError(f"There is no --relative {relative!r}{hint}. The choices are: {listed(relatives, 20)}.")
-    compared: list[str | None] = [*dict.fromkeys(asked)] or _shared_relatives(a[1], b[1], relatives)
+    shared = _shared_relatives(a[1], b[1], relatives)
+    if asked and shared == [None]:
+        raise UsageError(f"Neither {a[0]} nor {b[0]} searches a relative. Leave --relative out.")
+    compared: list[str | None] = [*dict.fromkeys(asked)] or shared
     if not compared:
         raise UsageError(f"{a[0]} and {b[0]} were not scored on any relative in common.")
     return _best(*a, compared), _best(*b, compared), compared

@@ -24,7 +24,7 @@ MAX_CHARACTERS = 100_000
 MAX_DEPTH = 100
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between, exp.In)
 _LOGIC = (exp.And, exp.Or, exp.Not)
-_ALLOWED = "A condition may hold columns, literals, comparisons, in, between, like, is null, and, or and not"
+_ALLOWED = "A condition may hold columns, literals, comparisons, IN, BETWEEN, LIKE, IS NULL, AND, OR and NOT"
 _TOO_DEEP = f"the condition is more than {MAX_DEPTH} levels deep. List values with `in (...)`"
 
 

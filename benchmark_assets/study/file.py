@@ -66,7 +66,7 @@ class _Document:
             keys = (*keys, unknown[1])
         elif problem["type"] == "missing":
             message = "this key is required"
-        elif isinstance(problem["input"], str):
+        elif isinstance(problem["input"], str) and keys[-1:] != ("where",):  # A condition's message quotes it.
             message += f", not {problem['input']!r}"
         line = next((self.lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in self.lines), None)
         place = f", line {line} ({'.'.join(map(str, keys))})" if line else "".join(f" ({key})" for key in keys)

@@ -165,6 +165,7 @@ def test_a_direct_tool_is_scored_on_the_stratum_of_the_search(demo):
         ({"b": "kmers:k99"}, "kmers has no setting 'k99'"),
         ({"b": None}, "Name a second tool"),
         ({"b": "kmers:k6", "relative": ["near", "far"]}, "No setting of kmers was scored on all of near, far"),
+        ({"a": "hmmscan", "b": "hmmscan", "relative": "near"}, "Leave --relative out"),
         ({"relative": "mars"}, "The choices are: near, middle, far"),
         ({"truth_set": None}, "Say which --truth-set: domains, features"),
         ({"b": "hmmscan", "calls": "dedup"}, "hmmscan has no dedup scores on domains: the study says dedup: false"),
