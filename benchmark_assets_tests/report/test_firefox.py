@@ -2,10 +2,9 @@
 
 import csv
 import shutil
+from importlib.util import find_spec
 
 import pytest
-from marionette_driver import By, Wait
-from marionette_driver.marionette import Marionette
 
 from benchmark_assets_tests.conftest import require
 from benchmark_assets_tests.report.browsing import IS_DRAWN, pages_of, published
@@ -14,7 +13,9 @@ from benchmark_assets_tests.report.browsing import IS_DRAWN, pages_of, published
 @pytest.fixture
 def firefox(tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
-    require(program, "firefox-esr on the PATH")
+    require(program and find_spec("marionette_driver"), "firefox-esr on the PATH, and marionette-driver")
+    from marionette_driver.marionette import Marionette
+
     downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}
     driver = Marionette(bin=program, headless=True, port=0, gecko_log=str(tmp_path / "gecko.log"), prefs=downloads)
     try:
@@ -28,6 +29,8 @@ def firefox(tmp_path):
 
 
 def test_choosing_tracing_and_saving_a_score_and_every_page(firefox, demo, tmp_path):
+    from marionette_driver import By, Wait
+
     def until(condition):
         return Wait(firefox, timeout=30, interval=0.05).until(lambda _: condition())
 
