@@ -26,7 +26,8 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
         Files.conform(Files.from_rows([]))
         gc.freeze()
         with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
-            parsing = workers.start(call, [parse_package]) if workers and workers.is_local else ()
+            helpers = workers if workers and workers.is_local else None
+            parsing = helpers.start(call, [parse_package]) if helpers else ()
             from benchmark_assets.orchestration.in_process import execute, history_of
             from benchmark_assets.orchestration.resources import held_by_command
 
@@ -34,4 +35,12 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
             with history_of(store) as instance:
                 for _, parsed in parsing:
                     PARSED.update(parsed)
+                if helpers:
+                    helpers.start(call, [_import_for_scoring] * helpers.cores)
                 execute(graph, instance, held_by_command(store, workers, progress).at(store.out, n_workers, scheduler))
+
+
+def _import_for_scoring() -> None:
+    """A worker has nothing else to do while Dagster records the run's plan."""
+    import scipy.sparse
+    import scipy.special  # noqa: F401

@@ -60,9 +60,6 @@ def _start_worker() -> None:
     # At once, before the end of a program that Ctrl-C has also reached can be stored as that program's failure.
     signal.signal(signal.SIGINT, lambda *_: _kill_with_descendants(os.getpid()))
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # Scoring imports these, and a new worker has nothing else to do while Dagster loads.
-    import scipy.sparse
-    import scipy.special  # noqa: F401
     from threadpoolctl import threadpool_limits
 
     threadpool_limits(1)

@@ -98,15 +98,25 @@ def _manifests(
 ) -> Iterator[Manifest]:
     """Dagster takes as long to record a small step as a worker to build one, so each is recorded during the next."""
     unrecorded: list[Manifest] = []
-    for step in steps:
-        try:
+    try:
+        for step in steps:
             under_way = Materialization(run, step, choice.only, choice.force, in_background=bool(unrecorded))
-        except Exception:
-            yield from unrecorded
-            raise
+            ready, unrecorded = _without_scores(unrecorded)
+            yield from ready
+            unrecorded += under_way.finish(selected)
+    except Exception:
         yield from unrecorded
-        unrecorded = under_way.finish(selected)
+        raise
     yield from unrecorded
+
+
+def _without_scores(manifests: Sequence[Manifest]) -> tuple[list[Manifest], list[Manifest]]:
+    """Sets apart those that show a leaderboard, which needs the op's other tables, and those made from them."""
+    later: dict[str, Manifest] = {}
+    for manifest in manifests:
+        if shows_scores(manifest.asset) or manifest.upstream.keys() & later.keys():
+            later[manifest.asset] = manifest
+    return [manifest for manifest in manifests if manifest.asset not in later], list(later.values())
 
 
 def _require_known(only: Sequence[str], run: Run) -> None:

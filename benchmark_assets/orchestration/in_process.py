@@ -1,9 +1,11 @@
 """The refresh job as `run` executes it: in its own process, and into the output folder's history."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import dagster as dg
+from sqlalchemy import Engine, event
 from sqlalchemy.exc import OperationalError
 
 from benchmark_assets.engine.graph import Graph
@@ -33,6 +35,7 @@ def history_of(store: Store) -> Iterator[dg.DagsterInstance]:
     try:
         home = ensure_home(store)
         with dg.DagsterInstance.from_config(str(home)) as instance, event_log_held_open(home):
+            event.listen(Engine, "connect", _without_waiting_for_the_disk)
             # With the lock free, these are not running any more, but Dagster would show them so for ever.
             for killed in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=_FROM_COMMAND)):
                 instance.report_run_failed(killed, "The command was killed.")
@@ -49,3 +52,9 @@ def history_of(store: Store) -> Iterator[dg.DagsterInstance]:
                 f"{store.out}, and run again. The published results are one complete set."
             ) from cause
         raise cause or failure from None
+
+
+def _without_waiting_for_the_disk(connection: object, _: object) -> None:
+    """With SQLite's write-ahead log, a power cut can then lose the last events, and never the file."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("pragma synchronous = normal")

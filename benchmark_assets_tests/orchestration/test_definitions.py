@@ -184,6 +184,11 @@ def test_the_leaderboard_is_shown(second_run, asset):
     assert "toy: pfam, against yeast" in metadata["leaderboard"].value
 
 
+def test_the_leaderboard_of_pairs_waits_for_its_rankings(second_run):
+    _, _, run = second_run
+    assert "mine" in materialized(run)["homology"].metadata["leaderboard"].value
+
+
 def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
     toy.refresh("proteins", "strata")
     monkeypatch.setattr("benchmark_assets.inputs.tables.Files.from_rows", lambda rows: pa.table({"file": ["x"]}))
