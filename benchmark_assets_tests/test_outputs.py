@@ -16,7 +16,8 @@ def test_the_demo_shows_every_asset_and_says_that_it_is_simulated(demo):
     assert {step.name for step in STEPS} - {*benchmark_assets.open(demo.out).tables} == {"identity_files"}
     assert "simulated" in demo.printed.splitlines()[0]
     assert "Fmax" in demo.printed and "Detection recall" in demo.printed
-    assert "Warning" not in demo.printed
+    (warning,) = (line for line in demo.printed.splitlines() if "Warning" in line)
+    assert "kmers / k6 / middle" in warning  # It is there to show what an outlier looks like.
 
 
 def test_results_have_the_public_columns(demo):

@@ -105,7 +105,7 @@ def test_a_download_finishes_although_every_connection_drops_after_a_fifth(serve
 def half_done(server, tmp_path):
     remote = Remote(url=server.offer("/a.gz", CONTENT))
     server.faults = ["cut", 503, 503, 503]
-    with pytest.raises(InputError, match="so far is kept. Run again"):
+    with pytest.raises(InputError, match=r"so far is kept. Run again"):
         fetch(remote, tmp_path)
     assert not downloads.cached_path(remote, tmp_path).exists()
     server.starts.clear()

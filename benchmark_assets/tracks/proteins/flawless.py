@@ -18,8 +18,10 @@ from benchmark_assets.tracks.proteins.calls.numbering import NumberedTruth, numb
 from benchmark_assets.tracks.proteins.calls.searches import TruthRules, rules_of
 from benchmark_assets.tracks.proteins.calls.tables import CALL_SETS
 from benchmark_assets.tracks.proteins.reference.tables import Proteins, Strata
-from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.tables import FlawlessScores
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 
 def flawless_strata(

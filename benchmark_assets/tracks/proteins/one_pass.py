@@ -30,8 +30,8 @@ from benchmark_assets.tracks.proteins.calls.tables import (
     RawCalls,
 )
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Families, Proteins, Sequences, Strata
+from benchmark_assets.tracks.proteins.scores.judged import JudgedPart, JudgedSearch, Scoring, judged_parts
 from benchmark_assets.tracks.proteins.scores.scoring import Scored, curves_and_scores
-from benchmark_assets.tracks.proteins.scores.stratum import JudgedPart, JudgedSearch, Scoring, judged_parts
 from benchmark_assets.tracks.proteins.scores.tables import Curves, Scores
 
 # Each thread holds one part in memory.

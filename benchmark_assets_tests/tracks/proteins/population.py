@@ -5,9 +5,11 @@ import pyarrow as pa
 
 from benchmark_assets.statistics.ranking import Entry, rank, with_intervals
 from benchmark_assets.statistics.resampling import Groups
+from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_search
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS
 from benchmark_assets.tracks.proteins.scores.scoring import Resampler
-from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, judged_search
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 
 class Population:

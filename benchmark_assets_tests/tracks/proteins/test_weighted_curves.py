@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark_assets.tracks.proteins.scores import pooled_curve
-from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum, Truth, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 N_PROTEINS, N_GROUPS = 30, 12
 

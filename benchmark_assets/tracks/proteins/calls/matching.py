@@ -89,7 +89,7 @@ class Matcher:
         return calls_found, annotations_found
 
     def _contenders(self, rival: Integers, annotation: Integers, merit: NDArray[np.float64]) -> Integers:
-        """The pairs that could be taken: an annotation's n - 1 other copies can take at most n - 1 of its best calls."""
+        """The pairs that could be taken: an annotation's n other copies can take at most n of its best calls."""
         by_merit = np.argsort(-merit)
         order = by_merit[np.argsort(packed(rival[by_merit], np.arange(len(rival))))]
         first = np.searchsorted(rival[order], rival[order])

@@ -15,7 +15,7 @@ from benchmark_assets.tracks.proteins.calls.matching import Matcher
 from benchmark_assets.tracks.proteins.calls.projection import Carrier
 from benchmark_assets.tracks.proteins.calls.searches import SearchParams, TruthRules
 from benchmark_assets.tracks.proteins.reference.tables import Annotations, Families, Proteins, Sequences, Strata
-from benchmark_assets.tracks.proteins.scores.stratum import Truth
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 _PLACE = ("protein", "family", "start", "end")
 

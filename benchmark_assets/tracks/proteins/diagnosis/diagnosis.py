@@ -15,7 +15,7 @@ from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_NUMBE
 from benchmark_assets.tracks.proteins.diagnosis.rules import CallOutcomes, Flags, Rules
 from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.scores.curve import Curve
-from benchmark_assets.tracks.proteins.scores.stratum import JudgedPart, JudgedSearch, Scoring, judged_parts
+from benchmark_assets.tracks.proteins.scores.judged import JudgedPart, JudgedSearch, Scoring, judged_parts
 
 
 class Diagnosis:

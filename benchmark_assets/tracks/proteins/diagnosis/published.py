@@ -21,7 +21,7 @@ from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_NUMBE
 from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, pairings, subject
 from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
-from benchmark_assets.tracks.proteins.scores.stratum import Truth
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 N_FAMILIES = 10
 _RANKED = itemgetter("truth_set", "dedup_or_raw", "relative", "tool")

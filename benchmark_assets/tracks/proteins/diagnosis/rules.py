@@ -12,7 +12,7 @@ from benchmark_assets.statistics.resampling import Integers
 from benchmark_assets.tracks.proteins.calls.matching import is_candidate, shared_and_spanned
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_NUMBERS, CALL_NUMBERS
 from benchmark_assets.tracks.proteins.diagnosis.overlaps import OverlapIndex
-from benchmark_assets.tracks.proteins.scores.stratum import Truth
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 HIT_COLUMNS = ("query", "qstart", "qend")
 NONE = -1

@@ -26,8 +26,9 @@ from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.reference.family_names import lookup
 from benchmark_assets.tracks.proteins.reference.tables import Families, Strata
 from benchmark_assets.tracks.proteins.scores.curve import GroupedCurve
-from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, Scoring, Truth
+from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 # Smaller searches against one truth set and relative are diagnosed together.
 MAX_BATCHED_CALLS = 1_000_000

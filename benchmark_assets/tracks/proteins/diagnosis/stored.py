@@ -15,7 +15,8 @@ from benchmark_assets.tracks.proteins.diagnosis.diagnosis import Diagnosis, diag
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import CALL_NUMBERS
 from benchmark_assets.tracks.proteins.diagnosis.rules import HIT_COLUMNS, NONE, Rules
 from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
-from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, JudgedSearch, Scoring, Truth, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, JudgedSearch, Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 SEARCH = ("tool", "setting", "relative", "truth_set")
 _CALL_ORDER = ("start", "end", "family", "protein")

@@ -20,7 +20,8 @@ from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_OUTCO
 from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, subject
 from benchmark_assets.tracks.proteins.diagnosis.stored import StoredSearch
 from benchmark_assets.tracks.proteins.reference.axes import AXES, stratum_named
-from benchmark_assets.tracks.proteins.scores.stratum import Members, Stratum
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
+from benchmark_assets.tracks.proteins.scores.truth import Members
 
 N_SHOWN = 10
 OPTIONS = ("truth_set", "relative", "calls", "stratum", "where")

@@ -14,7 +14,7 @@ from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.explain.scores import choose_stratum, load_stratum
 from benchmark_assets.tracks.proteins.scores.rankings import CROSS_FITTED
 from benchmark_assets.tracks.proteins.scores.scoring import HALVES
-from benchmark_assets.tracks.proteins.scores.stratum import Truth
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 
 def explain_ranking(snapshot: Snapshot, question: Question) -> Explanation:

@@ -16,7 +16,8 @@ from benchmark_assets.tracks.proteins.explain.family import family_sections
 from benchmark_assets.tracks.proteins.explain.protein import protein_sections
 from benchmark_assets.tracks.proteins.reference.axes import stratum_named
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS
-from benchmark_assets.tracks.proteins.scores.stratum import Stratum, Truth
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 from benchmark_assets.tracks.proteins.scores.workings import Workings
 
 OPTIONS = ("setting", "relative", "truth_set", "calls", "stratum", "protein", "family")

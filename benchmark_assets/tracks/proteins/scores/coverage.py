@@ -78,11 +78,11 @@ def build(work: Work[CoverageParams]) -> None:
     work.write(Coverage, Coverage.from_rows([_of_call_set(*pair) for pair in product(searches, CALL_SETS)]))
     work.write(ProteomeCoverage, ProteomeCoverage.from_rows(proteomes))
     for check, rows, what, names in (
-        (SEARCHES_ALIKE, searches, "search(es)", ("tool", "setting", "relative")),
-        (PROTEOMES_ALIKE, proteomes, "proteome(s)", ("truth_set", "relative")),
+        (SEARCHES_ALIKE, searches, "search(es) are weak or incomplete", ("tool", "setting", "relative")),
+        (PROTEOMES_ALIKE, proteomes, "proteome(s) may lack annotations", ("truth_set", "relative")),
     ):
         flags = {describe({name: row[name] for name in names}): row["outlier"] for row in rows if row["outlier"]}
-        work.warn(check, len(flags), f"{what} stand out: {listed((f'{a} ({b})' for a, b in flags.items()), 3)}")
+        work.warn(check, len(flags), f"{what}: {listed((f'{a} ({b})' for a, b in flags.items()), 3)}")
 
 
 def _of_call_set(search: Row, call_set: str) -> Row:

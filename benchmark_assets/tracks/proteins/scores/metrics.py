@@ -7,8 +7,9 @@ from typing import Literal
 from benchmark_assets.statistics.resampling import Reals
 from benchmark_assets.tracks.proteins.scores import workings
 from benchmark_assets.tracks.proteins.scores.curve import GroupedCurve, best_possible_f
+from benchmark_assets.tracks.proteins.scores.judged import Scoring
 from benchmark_assets.tracks.proteins.scores.pooled_curve import PooledCurve
-from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Stratum
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.workings import Workings
 
 _NOTHING_REACHABLE = "no annotation is reachable"

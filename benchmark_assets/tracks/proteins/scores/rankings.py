@@ -14,8 +14,10 @@ from benchmark_assets.statistics.resampling import Groups, Reals
 from benchmark_assets.tracks.proteins.calls.facts import HitFacts
 from benchmark_assets.tracks.proteins.calls.tables import Hits, JudgedCalls
 from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.stratum import CALL_COLUMNS, Scoring, Stratum, Truth, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 CROSS_FITTED = "cross_fitted_fmax"
 _BOARD = ("dedup_or_raw", "stratum_axis", "stratum_bin")

@@ -14,8 +14,10 @@ import pyarrow as pa
 from benchmark_assets.statistics import resampling
 from benchmark_assets.statistics.resampling import Reals
 from benchmark_assets.study.model import Bootstrap
+from benchmark_assets.tracks.proteins.scores.judged import JudgedSearch
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS, Value
-from benchmark_assets.tracks.proteins.scores.stratum import JudgedSearch, Members, Stratum
+from benchmark_assets.tracks.proteins.scores.stratum import Stratum
+from benchmark_assets.tracks.proteins.scores.truth import Members
 
 HALVES = ("fmax_first_half", "fmax_second_half")
 _LABELS = ("setting", "truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin")

@@ -15,7 +15,8 @@ from benchmark_assets.tracks.proteins.diagnosis.diagnosis import diagnose
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import CALL_OUTCOMES
 from benchmark_assets.tracks.proteins.diagnosis.rules import NONE, Rules
 from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.stratum import Scoring, Truth
+from benchmark_assets.tracks.proteins.scores.judged import Scoring
+from benchmark_assets.tracks.proteins.scores.truth import Truth
 from benchmark_assets_tests.building import build
 from benchmark_assets_tests.toy import LENGTH, Toy, tsv
 from benchmark_assets_tests.tracks.proteins import literal
