@@ -82,4 +82,4 @@ def _is_reversed(scores: NDArray[np.float64], others: NDArray[np.float64]) -> bo
     if len(scores) < MIN_HITS_TO_CORRELATE or np.array_equal(scores, others):
         return False
     ranks = [np.sort(values).searchsorted(values) for values in (scores, others)]
-    return all(rank.any() for rank in ranks) and bool(np.corrcoef(ranks)[0, 1] < MAX_BACKWARD_CORRELATION)
+    return all(rank.any() for rank in ranks) and bool(np.asarray(np.corrcoef(ranks))[0, 1] < MAX_BACKWARD_CORRELATION)

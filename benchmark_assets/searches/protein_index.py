@@ -119,7 +119,7 @@ def family_codes(families: pa.ChunkedArray) -> NDArray[np.int64]:
     """The same for a name in every index, so that two need no dictionary in common."""
     encoded = pc.dictionary_encode(families).combine_chunks()
     codes = np.array([zlib.crc32(name.encode()) for name in encoded.dictionary.to_pylist()], np.int64)
-    return codes.take(encoded.indices.to_numpy())
+    return np.asarray(codes.take(encoded.indices.to_numpy()))
 
 
 def _column(proteins: pa.Table, name: str, unknown: int) -> np.ndarray:

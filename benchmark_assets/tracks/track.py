@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from benchmark_assets.study.model import Study
 
@@ -24,7 +24,7 @@ class Track:
     """Its parts are functions that import what they need, so that a command loads only the part that it uses."""
 
     is_in: Callable[[Study], bool]
-    steps: Callable[[], Sequence["Step"]]
+    steps: Callable[[], Sequence["Step[Any]"]]
     explainers: Callable[["Snapshot"], Iterable["Explainer"]]
     leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
     pages: Callable[[], "Pages"]

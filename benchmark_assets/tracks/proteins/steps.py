@@ -1,5 +1,8 @@
 """The assets of the protein track."""
 
+from typing import Any
+
+from benchmark_assets.engine.step import Step
 from benchmark_assets.tracks.proteins import flawless, one_pass
 from benchmark_assets.tracks.proteins.diagnosis import step as diagnosis
 from benchmark_assets.tracks.proteins.reference import (
@@ -14,7 +17,7 @@ from benchmark_assets.tracks.proteins.reference import (
 )
 from benchmark_assets.tracks.proteins.scores import coverage, rankings, results
 
-STEPS = [
+STEPS: list[Step[Any]] = [
     sequences.STEP,
     truth_rows.STEP,
     families.STEP,

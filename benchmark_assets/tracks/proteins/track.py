@@ -1,7 +1,7 @@
 """The protein track's entry in the list of tracks."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from benchmark_assets.tracks.track import Track
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from benchmark_assets.store.snapshot import Snapshot
 
 
-def _steps() -> Sequence["Step"]:
+def _steps() -> Sequence["Step[Any]"]:
     from benchmark_assets.tracks.proteins.steps import STEPS
 
     return STEPS
