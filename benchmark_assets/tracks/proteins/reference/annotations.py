@@ -1,6 +1,7 @@
 """The true annotations of each proteome, and which of the queries' a relative could have supplied."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pyarrow as pa
 
@@ -72,7 +73,7 @@ def build_reachability(work: Work[Via]) -> pa.Table:
     return work.sql("reachability")
 
 
-STEPS = [
+STEPS: list[Step[Any]] = [
     Step(
         [Asset(Annotations, models=["annotations", "misfit_annotations"], checks=[ON_PROTEINS, FITS])],
         "reference",
