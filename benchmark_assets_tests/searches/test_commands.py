@@ -121,6 +121,12 @@ def test_output_of_a_file_that_changed_meanwhile_is_not_reused(study):
     assert len(new_calls(study, mine)) == 1
 
 
+@pytest.mark.parametrize(("end", "warnings"), [("\n", []), ("", ["commands_end_their_output"])])
+def test_output_that_ends_within_a_line_is_flagged(study, end, warnings):
+    (shard,) = build(study(tool("printf", TABLE.strip() + end)), study.out, "baseline_runs").shards("baseline_runs")
+    assert [finding.check for finding in shard.findings] == warnings
+
+
 def test_a_direct_tool_runs_once_and_may_name_its_extension(study):
     script = 'printf "protein,family,start,end,score\\nQ0,SIM005,1,40,9\\n" | gzip > "$0"'
     built = build(study(tool("sh", "-c", script, "{hits}.csv.gz", format="calls")), study.out, "hits")

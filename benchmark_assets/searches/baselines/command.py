@@ -8,6 +8,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from benchmark_assets.errors import InputError
+from benchmark_assets.formats.text.lines import COMPRESSIONS
+from benchmark_assets.formats.text.tables import PARQUET_SUFFIXES
 from benchmark_assets.inputs.commands import find_program
 from benchmark_assets.searches.baselines.kept import Invocation, Measurement
 from benchmark_assets.searches.baselines.measuring import measure
@@ -63,6 +65,16 @@ def run_command(name: str, command: Command, invocation: Invocation, scratch: Pa
     for placeholder, path in paths.items():
         last_lines = last_lines.replace(str(path), placeholder)
     raise CommandError(name, f"the command {cause}: {shlex.join(words)}{last_lines}", remedy)
+
+
+def ends_within_a_line(hits: Path) -> bool:
+    """A row that is cut within its last number still reads as a row. Other kinds of file show a cut themselves."""
+    size = hits.stat().st_size
+    if not size or hits.suffix.lower() in (*COMPRESSIONS, *PARQUET_SUFFIXES):
+        return False
+    with hits.open("rb") as stream:
+        stream.seek(size - 1)
+        return stream.read() not in b"\r\n"
 
 
 class CommandError(InputError):

@@ -14,7 +14,7 @@ from benchmark_assets.engine.work import Work
 from benchmark_assets.errors import BenchmarkError, listed
 from benchmark_assets.formats.text.lines import read_chunks
 from benchmark_assets.searches.baselines import kept
-from benchmark_assets.searches.baselines.command import Command, run_command
+from benchmark_assets.searches.baselines.command import Command, ends_within_a_line, run_command
 from benchmark_assets.searches.baselines.command import hits_name as command_hits
 from benchmark_assets.searches.baselines.kept import Invocation, Record
 from benchmark_assets.searches.baselines.measuring import measure
@@ -26,6 +26,7 @@ from benchmark_assets.store.records import describe
 FILES_UNCHANGED = Check(
     "commands_keep_their_files", "No file that a command depends on changed while it ran.", is_blocking=False
 )
+LAST_LINE_ENDED = Check("commands_end_their_output", "A command's output ends with a whole line.", is_blocking=False)
 
 
 class RunParams(Params, frozen=True):
@@ -47,6 +48,12 @@ def build(work: Work[RunParams]) -> pa.Table:
     if search:
         ((hits, sha256),) = record.checksums.items()
         work.note(OutputFacts(hits=str(folder / hits), sha256=sha256, version=version))
+        if work.params.command and ends_within_a_line(work.store.out / folder / hits):
+            detail = (
+                f"output ends without a line feed, so it may be cut short: that of {_name(work)}. "
+                "Make the command close its file and end its last line"
+            )
+            work.warn(LAST_LINE_ENDED, 1, detail)
     row = {
         "stage": "search" if search else "build",
         "version": version,

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 def step(spaces: Sequence[SearchSpace]) -> Step[RunParams]:
     reads: list[type[Table]] = [*(space.sequences for space in spaces), SearchFiles]
     return Step(
-        [Asset(BaselineRuns, reads=reads, checks=[running.FILES_UNCHANGED])],
+        [Asset(BaselineRuns, reads=reads, checks=[running.FILES_UNCHANGED, running.LAST_LINE_ENDED])],
         "searches",
         partial(plan, spaces),
         running.build,
