@@ -37,7 +37,7 @@ def tool_of(typed: str, tools: Iterable[str]) -> str | None:
 
 def known_tool(typed: str, tools: Collection[str], where: str = "here") -> str:
     if (tool := tool_of(typed, tools)) is None:
-        name, choices = typed.partition(":")[0], listed(sorted(tools), 20)
+        name, choices = typed.partition(":")[0], listed(sorted(tools), 20) or "none"
         raise UsageError(f"No tool {name!r} is scored {where}{near_match(name, tools)}. There are: {choices}.")
     return tool
 

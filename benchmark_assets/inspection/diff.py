@@ -117,6 +117,8 @@ def _numbers(table: str, one: Snapshot, other: Snapshot) -> list[Section]:
     keys = [name for name in _NAMING if all(name in frame for frame in frames if frame is not None)]
     present = next(frame for frame in frames if frame is not None)
     a, b = (present[:0] if frame is None else frame for frame in frames)
+    if a.empty and b.empty:
+        return []  # pandas cannot merge them.
     # Should these not name a table's rows, equal ones are paired in their order.
     a, b = (frame.assign(nth=frame.groupby(keys, dropna=False).cumcount().astype(str)) for frame in (a, b))
     both = a.merge(b, on=[*keys, "nth"], how="outer", suffixes=("_a", "_b"), indicator="found_in")

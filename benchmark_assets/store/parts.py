@@ -30,9 +30,12 @@ def read_part(
     path: Path, shards: Sequence[Shard], columns: Sequence[str], is_encoded: bool, labels: Labels
 ) -> pa.Table:
     wanted = {name: value for name, value in labels.items() if name not in shards[0].labels}
-    choices = [wanted] if fill_their_files(shards) else [{**shard.labels, **wanted} for shard in shards]
     with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None) as file:
         rows = file.read(list(columns), use_threads=False)
+        stored = file.schema.names
+    # A label that is the same throughout a batch need not be a column.
+    own = ({name: shard.labels[name] for name in stored if name in shard.labels} for shard in shards)
+    choices = [wanted] if fill_their_files(shards) else [choice | wanted for choice in own]
     if not choices[0]:
         return rows
     with pq.ParquetFile(path, read_dictionary=list(choices[0])) as file:

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from benchmark_assets.errors import UsageError
 from benchmark_assets.explain.choosing import choose
 from benchmark_assets.explain.entrants import known_tool
 from benchmark_assets.explain.explanation import Displayed, Row, Section
@@ -11,7 +12,7 @@ from benchmark_assets.text_table import shown
 from benchmark_assets.tracks.proteins.diagnosis.losses import ByFamily
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import OUTCOMES
 from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS
-from benchmark_assets.tracks.proteins.diagnosis.stored import StoredSearch
+from benchmark_assets.tracks.proteins.diagnosis.stored import StoredSearch, not_scored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,10 +32,13 @@ class Errors(Displayed):
     ) -> "Errors":
         """A bare tool takes the setting that `outcomes.parquet` has."""
         calls = calls or (PAIRED_CALLS if "projected_calls" in snapshot.assets else "raw")
-        rankings = snapshot.rows("rankings", stratum_axis="all")
-        tool = known_tool(typed, {row["tool"] for row in rankings})
+        if not snapshot.study.has_domains:
+            raise UsageError("Only searches of a study's `queries` can be diagnosed, and it has none. Try `explain`.")
+        coverage = snapshot.rows("coverage")
+        tool = known_tool(typed, {row["tool"] for row in coverage})
         setting, wanted = typed[len(tool) + 1 :], {"tool": tool, "relative": relative, "truth_set": truth_set}
-        best = choose(rankings, wanted | {"dedup_or_raw": calls})
+        _require_some_scored(coverage, wanted | {"dedup_or_raw": calls})
+        best = choose(snapshot.rows("rankings", stratum_axis="all"), wanted | {"dedup_or_raw": calls})
         place = {name: best[name] for name in wanted}
         return cls(StoredSearch.chosen(snapshot, calls, setting=setting or best["best_setting"], **place))
 
@@ -110,6 +114,12 @@ class Errors(Displayed):
 
     def _gain(self, fmax_without: float | None) -> str | None:
         return None if fmax_without is None else f"{fmax_without:.3f} ({fmax_without - self.fmax:+.3f})"
+
+
+def _require_some_scored(coverage: list[Row], wanted: dict[str, str | None]) -> None:
+    meant = [row for row in coverage if all(value in (None, row[name]) for name, value in wanted.items())]
+    if meant and all(row["status"] != "scored" for row in meant):
+        raise not_scored(meant[0])
 
 
 def _frame(rows: list[Row]) -> "pd.DataFrame":

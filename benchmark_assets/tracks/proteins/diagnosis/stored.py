@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from benchmark_assets.errors import UsageError
 from benchmark_assets.explain.choosing import choose
+from benchmark_assets.explain.explanation import Row
 from benchmark_assets.store.records import describe
 from benchmark_assets.store.snapshot import Snapshot, rows_equal_to
 from benchmark_assets.tracks.proteins.calls.facts import EntryFacts, HitFacts
@@ -20,6 +21,11 @@ from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 SEARCH = ("tool", "setting", "relative", "truth_set")
 _CALL_ORDER = ("start", "end", "family", "protein")
+
+
+def not_scored(coverage: Row) -> UsageError:
+    search = describe({name: coverage[name] for name in SEARCH})
+    return UsageError(f"{search} has no {coverage['dedup_or_raw']} scores. It was not run: {coverage['reason']}")
 
 
 @dataclass(frozen=True)
@@ -39,12 +45,9 @@ class StoredSearch:
         coverage = choose(
             snapshot.rows("coverage"), {name: wanted[name] for name in SEARCH} | {"dedup_or_raw": call_set}
         )
-        search = cls(snapshot, **{name: coverage[name] for name in SEARCH}, call_set=call_set)
         if coverage["status"] != "scored":
-            raise UsageError(
-                f"{describe(search.labels)} has no {call_set} scores. It was not run: {coverage['reason']}"
-            )
-        return search
+            raise not_scored(coverage)
+        return cls(snapshot, **{name: coverage[name] for name in SEARCH}, call_set=call_set)
 
     @property
     def labels(self) -> dict[str, str | None]:
