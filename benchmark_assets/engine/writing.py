@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from benchmark_assets.store.records import Labels
 
 ROW_GROUP_ROWS = 250_000
 # Past this many rows for each search, compressing a bulky table costs more time than the space is worth.
-LONG_ROWS = 20_000
+LONG_ROWS = 50_000
 _UNIQUE = Check(SCHEMA_CHECK, "A key identifies one row.")
 
 
@@ -46,18 +47,17 @@ def write_part(path: Path, rows: pa.Table, is_bulky: bool, is_long: bool) -> Non
     rows = pa.table(
         [column.cast(pa.string()) if _has_spare_names(column) else column for column in rows.columns], rows.column_names
     )
-    # Bit-packed positions are as small as compressed ones, and take half the time to write and to read.
-    packed = {field.name: "DELTA_BINARY_PACKED" for field in rows.schema if pa.types.is_integer(field.type)}
-    encoding = {"column_encoding": packed, "use_dictionary": [name for name in rows.column_names if name not in packed]}
-    pq.write_table(
-        rows,
-        path,
-        ROW_GROUP_ROWS,
-        compression="none" if is_bulky and is_long else "zstd",
-        write_statistics=False,
-        store_schema=False,
-        **(encoding if is_bulky else {}),
-    )
+    options: dict[str, Any] = {"compression": "zstd"}
+    if is_bulky:
+        # Bit-packed positions are as small as compressed ones, and take half the time to write and to read.
+        packing = "DELTA_BINARY_PACKED" if is_long else "BYTE_STREAM_SPLIT"
+        options = {
+            "compression": "none" if is_long else "zstd",
+            "column_encoding": {field.name: packing for field in rows.schema if pa.types.is_integer(field.type)},
+            # Of the other numbers, only tools' scores repeat enough to gain from a dictionary.
+            "use_dictionary": [f.name for f in rows.schema if f.name == "score" or not pa.types.is_primitive(f.type)],
+        }
+    pq.write_table(rows, path, ROW_GROUP_ROWS, write_statistics=False, store_schema=False, **options)
 
 
 def _has_spare_names(column: pa.ChunkedArray) -> bool:

@@ -8,6 +8,8 @@ from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.step import Makes, Step
 
 AFTER_SEARCHES = "results"
+# The small steps of these groups fill the time in which the reference is read.
+_OP_OF_GROUP = dict.fromkeys(("subsets", "searches", "scores"), "reference")
 
 
 def steps_by_op(graph: Graph) -> dict[str, list[Step[Any]]]:
@@ -24,7 +26,7 @@ def steps_by_op(graph: Graph) -> dict[str, list[Step[Any]]]:
         is_after = step.makes is Makes.TABLES and not from_searches.isdisjoint(graph.inputs(step))
         if is_search or is_after:
             from_searches.update(asset.name for asset in step.assets)
-        name = step.name if is_search else AFTER_SEARCHES if is_after else step.group
+        name = step.name if is_search else AFTER_SEARCHES if is_after else _OP_OF_GROUP.get(step.group, step.group)
         upstream = {op_of[asset] for asset in graph.inputs(step)}
         candidates = (f"{name}_{number}" if number > 1 else name for number in count(1))
         op = next(op for op in candidates if not any(_follows(other, op, waits_for) for other in upstream - {op}))

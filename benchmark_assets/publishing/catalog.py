@@ -19,7 +19,7 @@ from benchmark_assets.store.snapshot import Snapshot
 FILE = "benchmark.duckdb"
 # Copying more on every refresh would take longer than the refresh.
 MAX_COPIED_BYTES = 20_000_000
-MAX_COPIED_ROWS = 500_000
+MAX_COPIED_ROWS = 250_000
 # With the default, each small table takes a quarter of a megabyte.
 BLOCK_BYTES = 16384
 

@@ -1,7 +1,7 @@
 """The searches to score: one task for each, with the small ones of a parameter sweep in batches."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from benchmark_assets.engine.planner import Planner
@@ -57,7 +57,10 @@ def plan(planner: Planner) -> Iterator[Task[SearchParams]]:
             bootstrap=study.bootstrap,
         )
         uses = _uses(planner, relative, scored)
-        for search, batch in zip(searches, batches(searches), strict=True):
+        numbers = batches(searches)
+        sizes = Counter(numbers)
+        # The largest batches first, so that the workers end together.
+        for search, batch in sorted(zip(searches, numbers, strict=True), key=lambda pair: -sizes[pair[1]]):
             yield Task(
                 search.labels,
                 uses,

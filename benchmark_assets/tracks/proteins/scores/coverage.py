@@ -43,7 +43,11 @@ def _searches(planner: Planner) -> Iterator[Row]:
     """A row for each search and truth set that the study could have."""
     study = planner.study
     hits = {(s.labels["tool"], s.labels["setting"], s.labels["relative"]): s for s in planner.all_shards(Hits)}
-    possible = {(*search[:2], other): None for search in hits for other in (study.relatives if search[2] else [None])}
+    possible = {
+        (*search[:2], other): None
+        for search in sorted(hits, key=lambda search: search[:2])
+        for other in (study.relatives if search[2] else [None])
+    }
     for tool, setting, relative in possible:
         search = {"tool": tool, "setting": setting, "relative": relative}
         if shard := hits.get((tool, setting, relative)):

@@ -14,7 +14,7 @@ N_QUANTILES = 100
 # Sums of steps are rounded to this, so that thirds add up to exactly 1.
 DECIMALS = 14
 # Cutoffs whose F cannot reach this share of Fmax are looked at only in the resamples where they might win.
-LIKELY_SHARE = 0.95
+LIKELY_SHARE = 0.9
 _QUANTILES = np.arange(N_QUANTILES + 1)
 
 
