@@ -16,7 +16,6 @@ from benchmark_assets.errors import CheckError
 
 Int32 = nw.Int32
 SCHEMA_CHECK = "schema"
-_EXTREME_OF_RULE = {"greater_than_or_equal_to": "min", "less_than_or_equal_to": "max"}
 _ARROW_TYPES = {
     "String": pa.string(),
     "Int32": pa.int32(),
@@ -85,25 +84,29 @@ def _typed(column: pa.ChunkedArray, type: pa.DataType) -> pa.ChunkedArray:
 
 
 def _validate(model: type[Table], name: str, values: pa.ChunkedArray) -> None:
-    """Pandera takes a millisecond a rule, and more for long columns, so it only sees the values that can break one."""
+    """Pandera takes milliseconds for each rule, so it is given only the values that could break one."""
     column = model.columns()[name]
-    if column.checks or (not column.nullable and (values.null_count or pa.types.is_floating(values.type))):
-        _validate_values(model, name, _telling_values(values, column))
-
-
-def _telling_values(values: pa.ChunkedArray, column: pandera.Column) -> frozenset[Any]:
-    """The distinct values. Where every rule is a bound: only the extremes, and null if a value is null or NaN."""
-    rules = {check.name for check in column.checks}
-    if not pa.types.is_primitive(values.type) or rules - _EXTREME_OF_RULE.keys():
-        return frozenset(pc.unique(values).to_pylist())
-    extremes, bounded = pc.min_max(values).as_py() if rules else {}, [_EXTREME_OF_RULE[rule] for rule in rules]
+    suspects = {value for check in column.checks for value in _suspects(check, values)}
+    # Pandera takes NaN for null.
     has_null = values.null_count or (pa.types.is_floating(values.type) and pc.any(pc.is_nan(values)).as_py())
-    return frozenset([*(extremes[end] for end in bounded if extremes[end] is not None), *([None] if has_null else [])])
+    if has_null and not column.nullable:
+        suspects.add(None)
+    if suspects:
+        _validate_values(model, name, frozenset(suspects))
+
+
+def _suspects(check: pandera.Check, values: pa.ChunkedArray) -> list[Any]:
+    """For a bound, the extreme value if that is beyond it. For any other rule, each distinct value."""
+    if check.name == "greater_than_or_equal_to":
+        return [low for low in [pc.min(values).as_py()] if low is not None and low < check.statistics["min_value"]]
+    if check.name == "less_than_or_equal_to":
+        return [high for high in [pc.max(values).as_py()] if high is not None and high > check.statistics["max_value"]]
+    return list(pc.unique(values).drop_null().to_pylist())
 
 
 @lru_cache(maxsize=4096)
 def _validate_values(model: type[Table], name: str, values: frozenset[Any]) -> None:
-    """Remembered, since part after part has the same verdicts and the same lowest position."""
+    """Remembered, since part after part has the same verdicts and call sets."""
     rows = pa.table({name: pa.array(list(values), model.arrow_schema().field(name).type)})
     _validator(model, name).validate(rows)
 
