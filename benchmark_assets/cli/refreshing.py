@@ -23,7 +23,7 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
         scanned.result()  # A mistyped path is reported before any slow work.
         # Forked workers inherit all that is loaded by now: the parsed SQL, and Pandera's back end after one use.
         graph = Graph(study, STEPS)
-        Files.conform(Files.from_rows([]))
+        Files.conform(Files.from_rows([{"file": "", "used_for": "", "size_bytes": 0, "sha256": "0" * 64}]))
         gc.freeze()
         with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
             helpers = workers if workers and workers.is_local else None

@@ -1,17 +1,24 @@
 """Which upstream columns each column of a table is computed from."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
+import sqlglot
 from sqlglot import exp
 from sqlglot.lineage import Node, lineage
 
 from benchmark_assets.engine.graph import Graph
-from benchmark_assets.engine.sql import ancestors, models, parsed
+from benchmark_assets.engine.sql import ancestors, models
 from benchmark_assets.engine.step import Asset
 from benchmark_assets.engine.table import Table
 
 Source = tuple[str, str]  # A table and one of its columns.
+
+
+@cache
+def parsed(model: str) -> Any:
+    return sqlglot.parse_one(models()[model].sql, dialect="duckdb")
 
 
 def column_lineage(graph: Graph, asset: Asset) -> dict[str, list[Source]]:

@@ -1,5 +1,6 @@
 """Running the SQL models of `dbt_like_sql`."""
 
+import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,8 +12,6 @@ from typing import Any, TypeAlias
 
 import duckdb
 import pyarrow as pa
-import sqlglot
-from sqlglot import exp
 
 Relation: TypeAlias = pa.Table | Sequence[Path]
 DuckDBSettings = Mapping[str, str | int | bool]
@@ -44,21 +43,32 @@ def models() -> dict[str, Model]:
 
 
 @cache
-def parsed(model: str) -> Any:
-    return sqlglot.parse_one(models()[model].sql, dialect="duckdb")
+def _references() -> dict[str, list[str]]:
+    """The tables that each model names. Every run needs them, and DuckDB's parser is far quicker than sqlglot's."""
+    with duckdb.connect(config={**OFFLINE, "threads": 1}) as db:
+        return {
+            name: _tables_in(db.execute("select json_serialize_sql(?)", [model.sql]).fetchall()[0][0])
+            for name, model in models().items()
+        }
 
 
-@cache
-def references(model: str) -> list[str]:
-    """The tables that a model's SQL names."""
-    own = {cte.alias for cte in parsed(model).find_all(exp.CTE)}
-    return sorted({table.name for table in parsed(model).find_all(exp.Table) if table.name} - own)
+def _tables_in(syntax: str) -> list[str]:
+    named, defined = set(), set()
+
+    def note(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("type") == "BASE_TABLE":
+            named.add(node["table_name"])
+        defined.update(cte["key"] for cte in node.get("cte_map", {}).get("map", ()))
+        return node
+
+    json.loads(syntax, object_hook=note)
+    return sorted(named - defined)
 
 
 def ancestors(model: str, stored: Collection[str]) -> list[str]:
     """What a model reads, directly or through models that are not stored tables, each after what it reads itself."""
     found: list[str] = []
-    for name in references(model):
+    for name in _references()[model]:
         if name in models() and name not in stored:
             found += ancestors(name, stored)
         found.append(name)

@@ -197,7 +197,7 @@ def test_a_failed_check_is_shown_and_stops_what_follows(toy, monkeypatch):
 
     assert not run.success and not materialized(run)
     assert list(failed_checks(run)) == [("search_files", "schema")]
-    assert [event.step_key for event in run.get_step_failure_events()] == ["searches"]
+    assert [event.step_key for event in run.get_step_failure_events()] == ["reference"]
 
 
 def test_what_only_leaves_out_fails_a_check_and_goes_no_further(toy):

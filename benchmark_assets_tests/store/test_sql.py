@@ -4,7 +4,8 @@ import pyarrow.parquet as pq
 import pytest
 from sqlglot import exp
 
-from benchmark_assets.engine.sql import ancestors, models, parsed, run_sql
+from benchmark_assets.engine.lineage import parsed
+from benchmark_assets.engine.sql import ancestors, models, run_sql
 from benchmark_assets.steps import STEPS
 
 ASSETS = [asset for step in STEPS for asset in step.assets]
@@ -17,6 +18,12 @@ def test_a_model_avoids_what_lineage_cannot_follow(model):
     assert not tree.find(exp.Columns)
     assert not any(union.args.get("by_name") for union in tree.find_all(exp.Union))
     assert not any(select.args.get("windows") for select in tree.find_all(exp.Select))
+
+
+@pytest.mark.parametrize("model", models())
+def test_duckdb_and_sqlglot_find_the_same_dependencies(model):
+    named = {table.name for table in parsed(model).find_all(exp.Table) if table.name}
+    assert set(ancestors(model, models())) == named - {cte.alias for cte in parsed(model).find_all(exp.CTE)}
 
 
 def test_every_model_is_used():

@@ -15,7 +15,6 @@ from benchmark_assets.formats.names import accession
 from benchmark_assets.formats.text.name_lists import read_names
 from benchmark_assets.inputs.tables import FastaFiles
 from benchmark_assets.store.records import describe
-from benchmark_assets.study.conditions import columns_in
 from benchmark_assets.tracks.proteins.reference.axes import AXES, SUBSET
 from benchmark_assets.tracks.proteins.reference.tables import (
     Annotations,
@@ -81,6 +80,8 @@ def build(work: Work[Division]) -> pa.Table:
 
 
 def _subset(work: Work[Division], name: str, traits: pa.Table) -> NDArray[np.bool_]:
+    from benchmark_assets.study.conditions import columns_in
+
     condition = work.params.subsets[name]
     is_inside = meet(work.db, condition, traits) if condition else np.ones(len(traits), bool)
     if files := [file for file in work.files if file.labels[SUBSET] == name]:

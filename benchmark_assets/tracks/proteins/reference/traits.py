@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from benchmark_assets.engine.sql import OFFLINE, run_model, run_sql
 from benchmark_assets.errors import UsageError
 from benchmark_assets.store.snapshot import Snapshot
-from benchmark_assets.study.conditions import ConditionError, as_sql
 from benchmark_assets.tracks.proteins.reference.axes import ALL, Axis
 from benchmark_assets.tracks.proteins.reference.tables import Families, Identity, Plddt
 
@@ -27,6 +26,8 @@ def bins_on(axis: Axis, traits: pa.Table) -> pa.Array:
 
 def meet(db: duckdb.DuckDBPyConnection, condition: str, traits: pa.Table) -> NDArray[np.bool_]:
     """Whether the condition is true of each annotation. In a condition, `family` is never replaced by its clan."""
+    from benchmark_assets.study.conditions import as_sql
+
     own = traits.drop_columns("family").rename_columns({"own_family": "family"})
     met = run_sql(db, f"select coalesce({as_sql(condition)}, false) from traits", {"traits": own})
     return np.asarray(met[0])
@@ -48,6 +49,8 @@ def published_where(snapshot: Snapshot, truth_set: str, relative: str | None, co
         tables[name] = snapshot.table(name, **labels) if name in snapshot.assets else optional.from_rows([])
     with duckdb.connect(config={**OFFLINE}) as db:
         traits = run_model(db, "annotation_traits", tables)
+        from benchmark_assets.study.conditions import ConditionError
+
         try:
             return traits.filter(meet(db, condition, traits))
         except ConditionError as error:

@@ -10,8 +10,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benchmark_assets.statistics.resampling import Integers, Reals
-from benchmark_assets.store.folder import Store
-from benchmark_assets.store.records import Shard
 from benchmark_assets.tracks.proteins.calls.matching import iou
 from benchmark_assets.tracks.proteins.calls.tables import VERDICTS
 from benchmark_assets.tracks.proteins.scores.truth import UNMATCHED, Truth, each_text
@@ -97,11 +95,6 @@ class JudgedSearch:
         offsets = accumulate((part.n_rows for part in parts), initial=0)
         # Where each call stands in the parts' tables, taken together.
         self.rows = np.concatenate([part.rows + offset for part, offset in zip(parts, offsets, strict=False)])[order]
-
-
-def load_search(store: Store, truth: Truth, judged: Shard, call_set: str, scoring: Scoring) -> JudgedSearch:
-    parts = store.read_parts([judged], CALL_COLUMNS, True, truth_set=truth.name)
-    return judged_search(truth, parts, call_set, scoring)
 
 
 def judged_search(truth: Truth, judged: Iterable[pa.Table], call_set: str, scoring: Scoring) -> JudgedSearch:
