@@ -97,6 +97,12 @@ def test_versus_refuses_an_earlier_folder_with_other_classes(results, tmp_path):
         results.versus("good", before=tmp_path / "out", level="fold")
 
 
+def test_diagnose_points_a_study_without_queries_elsewhere(tmp_path):
+    build(write_scop_study(tmp_path), tmp_path / "results")
+    with pytest.raises(UsageError, match="For SCOP, use `versus --level`"):
+        benchmark_assets.open(tmp_path / "results").diagnose("good")
+
+
 def test_the_leaderboard_and_the_export_show_the_published_numbers(both):
     snapshot = Snapshot.published(both)
     best, worse = (

@@ -33,7 +33,10 @@ class Errors(Displayed):
         """A bare tool takes the setting that `outcomes.parquet` has."""
         calls = calls or (PAIRED_CALLS if "projected_calls" in snapshot.assets else "raw")
         if not snapshot.study.has_domains:
-            raise UsageError("Only searches of a study's `queries` can be diagnosed, and it has none. Try `explain`.")
+            raise UsageError(
+                "`diagnose` is for the annotation of a study's `queries`, and this study has none. "
+                "For SCOP, use `versus --level` or `explain --protein`. For gene clusters, use `versus` or `explain`."
+            )
         coverage = snapshot.rows("coverage")
         tool = known_tool(typed, {row["tool"] for row in coverage})
         setting, wanted = typed[len(tool) + 1 :], {"tool": tool, "relative": relative, "truth_set": truth_set}
