@@ -21,17 +21,19 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
             from benchmark_assets.inputs.tables import Files
             from benchmark_assets.steps import STEPS
         scanned.result()  # A mistyped path is reported before any slow work.
-        # Forked workers inherit all that is loaded by now: the parsed SQL, and Pandera's back end after one use.
+        # Forked workers inherit all that is loaded by now: the parsed SQL, the models, and Pandera's back end.
         graph = Graph(study, STEPS)
+        for asset in graph.assets.values():
+            asset.table.arrow_schema()
         Files.conform(Files.from_rows([{"file": "", "used_for": "", "size_bytes": 0, "sha256": "0" * 64}]))
         gc.freeze()
         with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
             helpers = workers if workers and workers.is_local else None
-            parsing = helpers.start(call, [parse_package]) if helpers else ()
             from benchmark_assets.orchestration.in_process import execute, history_of
             from benchmark_assets.orchestration.resources import held_by_command
 
             wait_for_home()
+            parsing = helpers.start(call, [parse_package]) if helpers else ()
             with history_of(store) as instance:
                 for _, parsed in parsing:
                     PARSED.update(parsed)

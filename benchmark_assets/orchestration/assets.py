@@ -100,9 +100,12 @@ def _manifests(
     unrecorded: list[Manifest] = []
     try:
         for step in steps:
-            under_way = Materialization(run, step, choice.only, choice.force, in_background=bool(unrecorded))
-            ready, unrecorded = _without_scores(unrecorded)
-            yield from ready
+            # Listing a source's files is too quick for anything to be recorded meanwhile.
+            overlaps = bool(unrecorded and run.graph.inputs(step))
+            under_way = Materialization(run, step, choice.only, choice.force, in_background=overlaps)
+            if overlaps:
+                ready, unrecorded = _without_scores(unrecorded)
+                yield from ready
             unrecorded += under_way.finish(selected)
     except Exception:
         yield from unrecorded

@@ -36,7 +36,7 @@ everything.resolve_job_def("own").execute_in_process()
 
 def timed(*command: object, floor: float | None = None) -> str:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    watch = [sys.executable, "-I", stopwatch.__file__, *map(str, command)]
+    watch = [sys.executable, "-I", stopwatch.__file__, "", *map(str, command)]
     with subprocess.Popen(watch, start_new_session=True, **pipes) as process:
         measured = json.loads(process.stdout.read())
     if measured["status"]:
