@@ -121,8 +121,9 @@ class Materialization:
         jobs = [
             Job(step, tasks, key, run.store, run.run_id, run.duckdb_settings, threads) for key, tasks in batches.items()
         ]
-        # What is made from all the tables stays here, where their checksums are known.
-        if workers and (step.on_workers or (in_background and workers.is_local and step.makes is Makes.TABLES)):
+        if workers and (step.on_workers or (in_background and workers.is_local and not step.then)):
+            if jobs and step.makes is Makes.FILES:  # It checks every shard, which a worker would otherwise hash again.
+                run.store.checksums.save()
             return workers.start(build_shards, jobs, lambda job: max(task.cores for task in job.tasks))
         return ((job, build_shards(job, run.db)) for job in jobs)
 

@@ -1,6 +1,8 @@
 """The one factory that makes Dagster's assets of steps."""
 
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +13,7 @@ from benchmark_assets.engine.chain import stored_manifest
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.materialize import Materialization, Run
 from benchmark_assets.engine.step import Asset, Step
-from benchmark_assets.errors import CheckError, UsageError, listed, near_match
+from benchmark_assets.errors import BenchmarkError, CheckError, UsageError, listed, near_match
 from benchmark_assets.inputs.scan import find_all
 from benchmark_assets.orchestration.automation import freshness_policy
 from benchmark_assets.orchestration.checks import check_results, check_specs, failed_check
@@ -96,18 +98,30 @@ def _results(
 def _manifests(
     run: Run, steps: Sequence[Step[Any]], choice: ShardChoice, selected: Collection[str]
 ) -> Iterator[Manifest]:
-    """Dagster takes as long to record a small step as a worker to build one, so each is recorded during the next."""
+    """Dagster takes as long to record a small step as a worker to build one, so the workers never wait for it.
+
+    The steps start in their order, each as soon as those that it is made from have finished.
+    """
+    under_way: deque[Materialization] = deque()
     unrecorded: list[Manifest] = []
     try:
         for step in steps:
-            # Listing a source's files is too quick for anything to be recorded meanwhile.
-            overlaps = bool(unrecorded and run.graph.inputs(step))
-            under_way = Materialization(run, step, choice.only, choice.force, in_background=overlaps)
+            needed = {run.graph.steps[name].name for name in run.graph.inputs(step)}
+            while any(earlier.step.name in needed for earlier in under_way):
+                unrecorded += under_way.popleft().finish(selected)
+            # Listing a source's files is too quick for anything to be done meanwhile.
+            overlaps = bool(needed) and len(steps) > 1
+            under_way.append(Materialization(run, step, choice.only, choice.force, in_background=overlaps))
             if overlaps:
                 ready, unrecorded = _without_scores(unrecorded)
                 yield from ready
-            unrecorded += under_way.finish(selected)
+        while under_way:
+            unrecorded += under_way.popleft().finish(selected)
     except Exception:
+        # What was built beside the failed step is kept, and no worker writes once the run has ended.
+        for other in under_way:
+            with suppress(BenchmarkError):
+                unrecorded += other.finish(selected)
         yield from unrecorded
         raise
     yield from unrecorded

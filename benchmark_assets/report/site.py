@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from benchmark_assets.pages.page import Covered, Files, Pages
 from benchmark_assets.statistics.resampling import MIN_GROUPS
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.registry import TRACKS
+from benchmark_assets.tracks.track import Track
 
 RESOURCES = Path(__file__).with_suffix("")
 
@@ -53,14 +55,30 @@ def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
     experiments = [Experiment(snapshot) for snapshot in snapshots]
     files = Files(_static(RESOURCES, "static"))
     files["static/figures.js"] = figure_script()
-    parts: list[Part] = []
-    sheets: dict[str, Sheet] = {}
-    for track in TRACKS:
-        if members := [experiment for experiment in experiments if track.is_in(experiment.study)]:
-            pages = track.pages()
-            files |= _static(pages.folder, f"static/{pages.name}")
-            parts.append(Part(pages, members, pages.context(members, files) | {"experiments": members}))
-            sheets |= _sheets(parts[-1], files)
+    tracks = [(track.pages(), members) for track in TRACKS if (members := _members(track, experiments))]
+    for pages, _ in tracks:
+        files |= _static(pages.folder, f"static/{pages.name}")
+    # Much of a large site's time goes to reading and compressing, which threads do side by side.
+    with ThreadPoolExecutor(2) as threads:
+        shared = [threads.submit(pages.context, members, files) for pages, members in tracks]
+        own = [
+            (at, page, shown, threads.submit(page.context, shown, files))
+            for at, (pages, members) in enumerate(tracks)
+            for page in pages.pages
+            if (shown := list(filter(page.is_in, members)))  # A page that no experiment has is left out.
+        ]
+    parts = [
+        Part(*track, context.result() | {"experiments": track[1]})
+        for track, context in zip(tracks, shared, strict=True)
+    ]
+    sheets = {
+        page.name: Sheet(
+            page.title,
+            f"{parts[at].pages.name}/{page.name}.html",
+            parts[at].context | {"experiments": shown} | context.result(),
+        )
+        for at, page, shown, context in own
+    }
     for name in ("coverage", "methods"):
         sheets[name] = Sheet(name.title(), f"{name}.html", {"experiments": experiments, "parts": parts})
 
@@ -79,7 +97,7 @@ def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
     }
     for name, sheet in sheets.items():
         files[addresses[name]] = templates.get_template(sheet.template).render(sheet.context, page=name).encode()
-    return files
+    return Files(sorted(files.items()))
 
 
 def _require_distinct_names(snapshots: Sequence[Snapshot]) -> None:
@@ -92,17 +110,8 @@ def _require_distinct_names(snapshots: Sequence[Snapshot]) -> None:
         )
 
 
-def _sheets(part: Part, files: Files) -> dict[str, Sheet]:
-    """A page that none of the experiments has is left out."""
-    return {
-        page.name: Sheet(
-            page.title,
-            f"{part.pages.name}/{page.name}.html",
-            part.context | {"experiments": members} | page.context(members, files),
-        )
-        for page in part.pages.pages
-        if (members := list(filter(page.is_in, part.experiments)))
-    }
+def _members(track: Track, experiments: Sequence[Experiment]) -> list[Experiment]:
+    return [experiment for experiment in experiments if track.is_in(experiment.study)]
 
 
 def _static(resources: Path, folder: str) -> dict[str, bytes]:

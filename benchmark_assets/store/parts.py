@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -29,27 +28,39 @@ def fill_their_files(shards: Iterable[Shard]) -> bool:
 def read_part(
     path: Path, shards: Sequence[Shard], columns: Sequence[str], is_encoded: bool, labels: Labels
 ) -> pa.Table:
+    is_whole = fill_their_files(shards)
     wanted = {name: value for name, value in labels.items() if name not in shards[0].labels}
-    with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None) as file:
-        rows = file.read(list(columns), use_threads=False)
-        stored = file.schema.names
-    # A label that is the same throughout a batch need not be a column.
-    own = ({name: shard.labels[name] for name in stored if name in shard.labels} for shard in shards)
-    choices = [wanted] if fill_their_files(shards) else [choice | wanted for choice in own]
-    if not choices[0]:
+    # The other shards of a shared file are often read next.
+    read = _read if is_whole else _read_remembering
+    rows = read(path, tuple(columns), is_encoded)
+    own = [{}] if is_whole else [_as_columns(shard.labels, path) for shard in shards]
+    if not (names := (*own[0], *wanted)):
         return rows
-    with pq.ParquetFile(path, read_dictionary=list(choices[0])) as file:
-        keys = file.read(list(choices[0]), use_threads=False)
-    is_chosen = reduce(np.logical_or, (_have(keys, choice) for choice in choices))
+    keys = read(path, names, True).unify_dictionaries().combine_chunks()
+    is_chosen = _have(keys, wanted) & reduce(np.logical_or, (_have(keys, choice) for choice in own))
     return rows if is_chosen.all() else rows.filter(is_chosen)
+
+
+def _read(path: Path, columns: Sequence[str], is_encoded: bool) -> pa.Table:
+    with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None) as file:
+        return file.read(list(columns), use_threads=False)
+
+
+# A shard's folder is named after its content, and a shared file is small.
+_read_remembering = lru_cache(maxsize=2)(_read)
+_column_names = lru_cache(maxsize=2)(lambda path: pq.read_schema(path).names)
+
+
+def _as_columns(labels: Labels, path: Path) -> Labels:
+    """A label that is no column is the same throughout a batch."""
+    return {name: value for name, value in labels.items() if name in _column_names(path)}
 
 
 def _have(keys: pa.Table, labels: Labels) -> NDArray[np.bool_]:
     found = np.ones(len(keys), bool)
-    for name in keys.column_names:
-        column = keys[name].combine_chunks()
-        if labels[name] is None:
-            found &= np.asarray(column.is_null())
-        else:
-            found &= np.asarray(pc.equal(column.indices, column.dictionary.index(labels[name])).fill_null(False))
+    for name, value in labels.items():
+        for column in keys[name].chunks:
+            texts = [*column.dictionary.to_pylist(), None]
+            places = column.indices.fill_null(len(texts) - 1) if column.null_count else column.indices
+            found &= places.to_numpy() == (texts.index(value) if value in texts else -1)
     return found

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 import numpy as np
+import pyarrow as pa
 
 from benchmark_assets.engine.codes import row_codes
 from benchmark_assets.pages.experiment import Experiment, Row, grouped
@@ -70,9 +71,13 @@ def _curves(snapshot: Snapshot, lineups: Lineups) -> dict[tuple[str, str | None]
         order = np.argsort(codes, kind="stable")
         starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
         pairs = np.column_stack([part["recall"].to_numpy(), part["precision"].to_numpy()])[order]
-        packed = np.split((pairs * CURVE_STEPS).round().astype("<u2"), starts)[1:]
-        labels = part.select(_CURVE).take(order[starts]).to_pydict().values()
-        for points, truth_set, calls, tool, setting, relative, axis, bin in zip(packed, *labels, strict=True):
+        points = (pairs * CURVE_STEPS).round().astype("<u2")
+        labels = [column.take(order[starts]).cast(pa.string()).to_pylist() for column in part.select(_CURVE).columns]
+        for start, end, truth_set, calls, tool, setting, relative, axis, bin in zip(
+            starts, [*starts[1:], None], *labels, strict=False
+        ):
             if (truth_set, calls, tool, setting) in shown:
-                curves[truth_set, relative][f"{calls} {axis}={bin}\n{tool}"] = b64encode(points.tobytes()).decode()
+                curves[truth_set, relative][f"{calls} {axis}={bin}\n{tool}"] = b64encode(
+                    points[start:end].tobytes()
+                ).decode()
     return curves

@@ -73,7 +73,7 @@ def _replicates(
         for table in (JudgedCalls, Hits)
     )
     replicates = {}
-    for (tool, setting), won in wins.items():
+    for (tool, setting), won in sorted(wins.items(), key=lambda win: judged[win[0]].folder):
         parts = list(work.store.read_parts([judged[tool, setting]], CALL_COLUMNS, True, truth_set=truth.name))
         for call_set in {board[0] for board in won}:
             search = judged_search(truth, parts, call_set, Scoring(HitFacts.of(hits[tool, setting]).direction))
