@@ -1,6 +1,7 @@
 """Servers that tests start on loopback."""
 
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -10,9 +11,11 @@ from contextlib import contextmanager, suppress
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """From below the range of outgoing connections, one of which could take it before the server starts."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", random.SystemRandom().randrange(10_000, 32_000)))
+            return probe.getsockname()[1]
 
 
 @contextmanager

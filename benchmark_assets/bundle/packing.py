@@ -116,7 +116,7 @@ def _versions(copy: Snapshot, asset: str) -> dict[str, Any]:
 
 def _pack(folder: Path, file: Path) -> Path:
     """A link is packed as the file that it leads to."""
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3, strict_timestamps=False) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         archive.comment = MARK
         for path in sorted(path for path in folder.rglob("*") if not path.is_dir()):
             archive.write(path, path.relative_to(folder), zipfile.ZIP_STORED if path.suffix in _COMPRESSED else None)

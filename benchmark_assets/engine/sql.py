@@ -43,12 +43,12 @@ def models() -> dict[str, Model]:
 
 
 @cache
-def _references() -> dict[str, list[str]]:
+def _references(*every: Model) -> dict[str, list[str]]:
     """The tables that each model names. Every run needs them, and DuckDB's parser is far quicker than sqlglot's."""
     with duckdb.connect(config={**OFFLINE, "threads": 1}) as db:
         return {
-            name: _tables_in(db.execute("select json_serialize_sql(?)", [model.sql]).fetchall()[0][0])
-            for name, model in models().items()
+            model.name: _tables_in(db.execute("select json_serialize_sql(?)", [model.sql]).fetchall()[0][0])
+            for model in every
         }
 
 
@@ -68,7 +68,7 @@ def _tables_in(syntax: str) -> list[str]:
 def ancestors(model: str, stored: Collection[str]) -> list[str]:
     """What a model reads, directly or through models that are not stored tables, each after what it reads itself."""
     found: list[str] = []
-    for name in _references()[model]:
+    for name in _references(*models().values())[model]:
         if name in models() and name not in stored:
             found += ancestors(name, stored)
         found.append(name)

@@ -36,6 +36,9 @@ def test_the_daemon_refreshes_two_studies_and_the_web_server_shows_both(tmp_path
             quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             stack.enter_context(running(PROGRAMS / program, *arguments, env=environment, cwd=tmp_path, **quiet))
 
+        # Its databases are made first: processes that make them at once can fail.
+        instance = stack.enter_context(dg.DagsterInstance.from_config(str(tmp_path)))
+        instance.get_runs_count(), instance.all_asset_keys(), instance.all_instigator_state()
         scheduler, _ = stack.enter_context(dask_scheduler(tmp_path))
         stack.enter_context(dask_worker(scheduler, tmp_path, "--no-nanny"))
         for name, toy in toys.items():
@@ -43,7 +46,6 @@ def test_the_daemon_refreshes_two_studies_and_the_web_server_shows_both(tmp_path
             server = ["-m", "benchmark_assets.definitions", "--host", "127.0.0.1", "--port", ports[name]]
             workers = {"BENCHMARK_SCHEDULER": scheduler} if name == "on_dask" else {"BENCHMARK_WORKERS": "1"}
             start("dagster", "api", "grpc", *server, BENCHMARK_STUDY=str(toy.file), **workers)
-        instance = stack.enter_context(dg.DagsterInstance.from_config(str(tmp_path)))
         eventually(lambda: all(map(is_listening, ports.values())))
         start("dagster-daemon", "run", "-w", "workspace.yaml")
         start("dagster-webserver", "-w", "workspace.yaml", "--host", "127.0.0.1", "--port", web_port)

@@ -82,7 +82,6 @@ def one_file_changed(workload: Workload, folder: Path, seed: int) -> str:
         "versus": ["versus", out, "t0:s1", "t0:s2", "--truth-set", "domains"],
         "report": ["report", out, "--to", folder / "site"],
         "export": ["export", out, "--to", folder / "paper"],
-        "bundle": ["bundle", out, "--to", folder / "bundle.zip"],
     }
     return first + "".join(f"\n  {name}: {timed(*COMMAND, *command)}" for name, command in commands.items())
 

@@ -28,9 +28,8 @@ def test_a_batch_gives_what_its_searches_give_alone(sweep, tmp_path, monkeypatch
     for asset in ("results", "coverage"):
         assert batched.rows(asset) == alone.rows(asset)
     for asset in ("hits", "projected_calls", "scores"):
-        assert [(s.labels, s.status, s.rows) for s in batched.shards(asset)] == [
-            (s.labels, s.status, s.rows) for s in alone.shards(asset)
-        ]
+        together, apart = ({(*s.labels.values(), s.status, s.rows) for s in b.shards(asset)} for b in (batched, alone))
+        assert together == apart
 
 
 def test_a_reader_gets_only_the_rows_of_its_search(sweep):

@@ -21,7 +21,7 @@ PFAM = tsv(
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("Pfam-A.clans.tsv.gz", gzip.compress(PFAM.encode())),
+        ("Pfam-A.clans.tsv.gz", gzip.compress(PFAM.encode(), mtime=0)),
         ("windows.tsv", b"\xef\xbb\xbf" + PFAM.replace("\n", "\r\n").encode()),
         (
             "own.csv",
