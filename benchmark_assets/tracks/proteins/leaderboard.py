@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmark_assets.explain.explanation import Row, Section
@@ -20,7 +21,7 @@ _LEGEND = (
 
 def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
     on_all = pc.field("stratum_axis") == "all"
-    results = snapshot.filtered("results", None, lambda part: part.filter(on_all & pc.field("metric").isin(_METRICS)))
+    results = snapshot.filtered("results", (*_NUMBER, "value", "ci_low", "ci_high"), _headlines, stratum_axis="all")
     scores = {tuple(row[name] for name in _NUMBER): row for row in results.to_pylist()}
     boards: dict[tuple[str, str | None], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in snapshot.table("rankings").filter(on_all).to_pylist():
@@ -48,6 +49,10 @@ def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
             [_row(tool, scores, bool(sparse) or tool["tool"] in flags) for tool in tools],
             notes=[*notes, *(("", *_LEGEND) if number == len(boards) else ())],
         )
+
+
+def _headlines(results: pa.Table) -> pa.Table:
+    return results.filter(pc.field("metric").isin(_METRICS))
 
 
 def _score(tool: Row, scores: dict[tuple[str, ...], Row], metric: str, calls: str = HEADLINE_CALLS) -> Row | None:

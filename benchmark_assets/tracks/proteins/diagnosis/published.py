@@ -52,7 +52,8 @@ def overall_fmax(snapshot: Snapshot) -> dict[str, list[Row]]:
     """By truth set, each search's score, from which the settings to compare are chosen."""
     view = {"dedup_or_raw": PAIRED_CALLS, "stratum_axis": ALL[0], "metric": "fmax"}
     return grouped(
-        snapshot.table("results", [*_SEARCH, "truth_set", "value"], **view).to_pylist(), itemgetter("truth_set")
+        snapshot.filtered("results", [*_SEARCH, "truth_set", "value"], lambda part: part, **view).to_pylist(),
+        itemgetter("truth_set"),
     )
 
 

@@ -1,34 +1,58 @@
-"""Gathering every search's scores into the published table."""
+"""Gathering every search's scores into the published table. Its millions of labels stay dictionary-encoded."""
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from benchmark_assets.engine.codes import packed
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Step, Storage
 from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
+from benchmark_assets.statistics.resampling import Integers
+from benchmark_assets.tracks.proteins.scores.scoring import HALVES
 from benchmark_assets.tracks.proteins.scores.tables import Results, Scores
 
-
-class ResultsParams(Params, frozen=True):
-    experiment: str
-    ages: list[tuple[str, float | None]]
+_ORDER = ("tool", "setting", "relative", "truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin", "metric")
 
 
-def plan(planner: Planner) -> Iterator[Task[ResultsParams]]:
-    ages = [(name, relative.mya) for name, relative in planner.study.relatives.items()]
-    yield Task(uses=[planner.select(Scores)], params=ResultsParams(experiment=planner.study.name, ages=ages))
+class Ages(Params, frozen=True):
+    by_relative: dict[str, float | None]
 
 
-def build(work: Work[ResultsParams]) -> pa.Table:
-    ages = dict(work.params.ages)
-    relatives = pa.table({"relative": pa.array(ages, pa.string()), "mya": pa.array(ages.values(), pa.float64())})
-    return work.sql("results", relatives=relatives)
+def plan(planner: Planner) -> Iterator[Task[Ages]]:
+    ages = Ages(by_relative={name: relative.mya for name, relative in planner.study.relatives.items()})
+    yield Task({"experiment": planner.study.name}, [planner.select(Scores)], params=ages)
+
+
+def build(work: Work[Ages]) -> pa.Table:
+    if not (parts := list(work.store.read_parts(work.shards(Scores), list(Scores.columns()), True))):
+        return Results.from_rows([])
+    scores = pa.concat_tables(parts).unify_dictionaries().combine_chunks()
+    order = np.argsort(packed(*(_ranks(scores[name].combine_chunks()) for name in _ORDER)))
+    metric, relative = scores["metric"].combine_chunks(), scores["relative"].combine_chunks()
+    is_published = ~np.asarray(pc.is_in(metric.dictionary, pa.array(HALVES)))[metric.indices.to_numpy()]
+    ages = pa.array(map(work.params.by_relative.get, relative.dictionary.to_pylist()), pa.float64())
+    return scores.append_column("mya", ages.take(relative.indices)).take(order[is_published[order]])
+
+
+def _ranks(names: pa.DictionaryArray) -> Integers:
+    """Each row's place among the names in alphabetical order, with null last."""
+    ranks = np.append(pc.rank(names.dictionary), len(names.dictionary) + 1).astype(np.int32)
+    return np.asarray(ranks[names.indices.fill_null(-1).to_numpy()])
 
 
 STEP = Step(
-    [Asset(Results, models=["results"], storage=Storage.PUBLISHED)],
+    [
+        Asset(
+            Results,
+            [Scores],
+            lineage={name: [f"scores.{name}"] for name in Scores.columns()},
+            storage=Storage.PUBLISHED,
+        )
+    ],
     "results",
     plan,
     build,
