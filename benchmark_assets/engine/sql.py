@@ -53,7 +53,8 @@ def _references(*every: Model) -> dict[str, list[str]]:
 
 
 def _tables_in(syntax: str) -> list[str]:
-    named, defined = set(), set()
+    named: set[str] = set()
+    defined: set[str] = set()
 
     def note(node: dict[str, Any]) -> dict[str, Any]:
         if node.get("type") == "BASE_TABLE":

@@ -97,10 +97,11 @@ def _validate(model: type[Table], name: str, values: pa.ChunkedArray) -> None:
 
 def _suspects(check: pandera.Check, values: pa.ChunkedArray) -> list[Any]:
     """For a bound, the extreme value if that is beyond it. For any other rule, each distinct value."""
+    bounds = check.statistics or {}
     if check.name == "greater_than_or_equal_to":
-        return [low for low in [pc.min(values).as_py()] if low is not None and low < check.statistics["min_value"]]
+        return [low for low in [pc.min(values).as_py()] if low is not None and low < bounds["min_value"]]
     if check.name == "less_than_or_equal_to":
-        return [high for high in [pc.max(values).as_py()] if high is not None and high > check.statistics["max_value"]]
+        return [high for high in [pc.max(values).as_py()] if high is not None and high > bounds["max_value"]]
     return list(pc.unique(values).drop_null().to_pylist())
 
 

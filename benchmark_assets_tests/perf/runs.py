@@ -1,4 +1,4 @@
-"""Benchmarks of whole commands, as users call them: wall time, and the memory of the largest process."""
+"""Benchmarks of whole commands, as users call them: wall time, and the peak memory of all their processes together."""
 
 import json
 import shutil
