@@ -67,9 +67,9 @@ def test_code_rebuilds_what_runs_it(changed, monkeypatch, file, rebuilt, kept):
 
 
 def test_sql_rebuilds_its_table(changed, monkeypatch):
-    model = sql.models()["results"]
-    monkeypatch.setitem(sql.models(), "results", replace(model, sql=f"{model.sql} limit 1"))
-    assert "results" in changed() and "hits" not in changed()
+    model = sql.models()["annotations"]
+    monkeypatch.setitem(sql.models(), "annotations", replace(model, sql=f"{model.sql} limit 1"))
+    assert "annotations" in changed() and "truth_rows" not in changed()
 
 
 def test_a_style_sheet_rebuilds_the_report(changed, monkeypatch):
