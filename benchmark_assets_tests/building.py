@@ -5,10 +5,14 @@ from dataclasses import replace
 import duckdb
 
 from benchmark_assets.engine.graph import Graph
-from benchmark_assets.engine.materialize import Run, materialize
+from benchmark_assets.engine.materialize import Materialization, Run
 from benchmark_assets.steps import STEPS
 from benchmark_assets.store.folder import Store
 from benchmark_assets.study.file import load_study
+
+
+def materialize(run, step, selected=(), **options):
+    return Materialization(run, step, **options).finish(selected)
 
 
 class Built:

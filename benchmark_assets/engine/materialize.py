@@ -44,12 +44,6 @@ class Run:
     progress: Progress = no_progress
 
 
-def materialize(
-    run: Run, step: Step[Any], only: Collection[str] = (), force: bool = False, selected: Collection[str] = ()
-) -> list[Manifest]:
-    return Materialization(run, step, only, force).finish(selected)
-
-
 class Materialization:
     """A step under way. Making one plans its shards and sets the workers going.
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
-from benchmark_assets.engine.materialize import materialize
 from benchmark_assets.errors import CheckError, InputError
 from benchmark_assets_tests import reference_files as files
-from benchmark_assets_tests.building import build
+from benchmark_assets_tests.building import build, materialize
 
 QUERIES = {f"Q{number}": files.residues(100, number) for number in range(12)}
 MOUSE = {f"M{number}": files.residues(100, 50 + number) for number in range(3)}
