@@ -27,7 +27,7 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
             asset.table.arrow_schema()
         Files.conform(Files.from_rows([{"file": "", "used_for": "", "size_bytes": 0, "sha256": "0" * 64}]))
         gc.freeze()
-        with open_workers(n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
+        with open_workers(store.scratch, n_workers, scheduler, may_fork=True) as workers, progress_bars() as progress:
             helpers = workers if workers and workers.is_local else None
             from benchmark_assets.orchestration.in_process import execute, history_of
             from benchmark_assets.orchestration.resources import held_by_command

@@ -2,14 +2,17 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -21,19 +24,23 @@ from benchmark_assets.engine.workers import WorkerDiedError, Workers
 class LocalWorkers(Workers):
     pool: ProcessPoolExecutor
     cores: int
+    scratch: Path
     is_local: bool = True
 
     def _submit(self, build: Callable[[Any], Any], job: Any) -> Future[Any]:
         try:
-            return self.pool.submit(build, job)
+            return self.pool.submit(_build_to_file, build, job, self.scratch)
         except BrokenProcessPool as error:
             raise WorkerDiedError from error
 
     def _result(self, future: Future[Any]) -> Any:
         try:
-            return future.result()
+            file = future.result()
         except BrokenProcessPool as error:
             raise WorkerDiedError from error
+        result = pickle.loads(file.read_bytes())
+        file.unlink()
+        return result
 
     def _abandon(self, futures: Sequence[Future[Any]]) -> None:
         # What is under way is left to finish, for the next run to reuse.
@@ -41,7 +48,7 @@ class LocalWorkers(Workers):
 
 
 @contextmanager
-def local_workers(count: int, may_fork: bool) -> Iterator[Workers]:
+def local_workers(count: int, scratch: Path, may_fork: bool) -> Iterator[Workers]:
     multiprocessing.set_forkserver_preload(["benchmark_assets.steps", "benchmark_assets.engine.building"])
     context = multiprocessing.get_context("fork" if may_fork and sys.platform == "linux" else "forkserver")
     others = set(multiprocessing.active_children())
@@ -49,11 +56,18 @@ def local_workers(count: int, may_fork: bool) -> Iterator[Workers]:
         try:
             # The first task starts the workers.
             pool.submit(int)
-            yield LocalWorkers(pool, count)
+            yield LocalWorkers(pool, count, scratch)
         finally:
             # No worker may write once the folder's lock is released, and an interrupted run waits for none.
             for worker in set(multiprocessing.active_children()) - others:
                 _kill_with_descendants(worker.pid)
+
+
+def _build_to_file(build: Callable[[Any], Any], job: Any, scratch: Path) -> Path:
+    """A large result would cross the pool's pipe in pieces, and the pool waits for ever for a killed worker's rest."""
+    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as file:
+        pickle.dump(build(job), file)
+    return Path(file.name)
 
 
 def _start_worker() -> None:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -85,7 +86,9 @@ def default_worker_count() -> int:
 
 
 @contextmanager
-def open_workers(count: int = 0, scheduler: str = "", may_fork: bool = False) -> Iterator[Workers | None]:
+def open_workers(
+    scratch: Path, count: int = 0, scheduler: str = "", may_fork: bool = False
+) -> Iterator[Workers | None]:
     """None, if one worker is asked for: this process is then that worker.
 
     `may_fork` is for a process that has no other thread yet. Its workers then need import nothing.
@@ -103,5 +106,5 @@ def open_workers(count: int = 0, scheduler: str = "", may_fork: bool = False) ->
     else:
         from benchmark_assets.engine.local_workers import local_workers
 
-        with local_workers(count, may_fork) as workers:
+        with local_workers(count, scratch, may_fork) as workers:
             yield workers

@@ -59,7 +59,7 @@ class OutputFolder(dg.ConfigurableResource):  # type: ignore[type-arg]
     def _take_folder(self, graph: Graph, held: ExitStack) -> tuple[Store, Workers | None, Progress]:
         store = store_of(graph.study, self.path)
         held.enter_context(store.locked())
-        return store, held.enter_context(open_workers(self.workers, self.scheduler)), no_progress
+        return store, held.enter_context(open_workers(store.scratch, self.workers, self.scheduler)), no_progress
 
 
 def held_by_command(store: Store, workers: Workers | None, progress: Progress) -> type[OutputFolder]:

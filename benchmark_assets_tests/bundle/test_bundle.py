@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import re
 import shutil
 import socket
 import sys
@@ -90,8 +91,9 @@ def test_nothing_that_is_shared_names_a_private_folder_user_or_host(shared_study
     assert sorted(path.name for path in base.iterdir()) == ["bare.zip", "export", "full.zip", "own_site", "site"]
     bundles = [unpacked(base / name, tmp_path / name) for name in ("bare.zip", "full.zip")]
     for folder in (base / "site", base / "export", base / "own_site", *bundles):
-        named = mentions(folder, SECRET, str(base), sys.prefix, "127.0.0.1")
-        assert named == (["inputs/elsewhere/4/trace.txt"] if folder.name == "full.zip" else [])
+        # A folder's number depends on where Python, which the study runs, is installed.
+        named = [re.sub(r"\d+", "N", name) for name in mentions(folder, SECRET, str(base), sys.prefix, "127.0.0.1")]
+        assert named == (["inputs/elsewhere/N/trace.txt"] if folder.name == "full.zip" else [])
     assert "copied unchanged" in shared_study.said
 
 

@@ -3,6 +3,8 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -68,7 +70,7 @@ def without_a_column(work):
 
 def test_results_are_identical_also_when_a_worker_is_killed(back_end, expected, tmp_path):
     toy = many_groups(tmp_path)
-    with open_workers(**back_end) as workers:
+    with open_workers(tmp_path, **back_end) as workers:
         built = toy.refresh("sequences", workers=workers)
         if "scheduler" in back_end:
             built.rebuild_with("sequences", die_once)
@@ -77,7 +79,7 @@ def test_results_are_identical_also_when_a_worker_is_killed(back_end, expected, 
                 built.rebuild_with("sequences", die_once)
     assert (toy.out / "died").exists()
 
-    with open_workers(**back_end) as workers:
+    with open_workers(tmp_path, **back_end) as workers:
         built = toy.refresh(workers=workers)
         assert outcome(toy) == expected
         assert {shard.labels["setting"] for shard in built.shards("hits") if shard.status == "refused"} == {"broken"}
@@ -91,12 +93,26 @@ def span(cores):
     return started, time.monotonic()
 
 
-def test_a_job_of_several_cores_keeps_the_other_workers_idle():
-    with open_workers(2) as workers:
+def test_a_job_of_several_cores_keeps_the_other_workers_idle(tmp_path):
+    with open_workers(tmp_path, 2) as workers:
         spans = list(workers.start(span, [1, 1, 2, 1, 8, 1], cores_of=lambda cores: cores))
     assert len(spans) == 6
     for cores, (start, end) in spans:
         assert cores == 1 or sum(other[0] < end and start < other[1] for _, other in spans) == 1
+
+
+ENDED_IN_MID_RESULT = """
+import sys, time
+from benchmark_assets.engine.workers import open_workers
+for wait_ms in range(20):
+    with open_workers(sys.argv[1], 2, may_fork=True) as workers:
+        workers.start(bytes, [2_000_000] * 20)
+        time.sleep(wait_ms / 1000)
+"""
+
+
+def test_a_run_ends_even_while_workers_hand_in_large_results(tmp_path):
+    assert subprocess.run([sys.executable, "-c", ENDED_IN_MID_RESULT, tmp_path], timeout=60).returncode == 0
 
 
 def test_run_takes_a_scheduler(scheduler, expected, tmp_path):
@@ -106,10 +122,10 @@ def test_run_takes_a_scheduler(scheduler, expected, tmp_path):
     assert outcome(toy) == expected
 
 
-def test_a_worker_with_other_libraries_refuses(scheduler, toy, monkeypatch):
+def test_a_worker_with_other_libraries_refuses(scheduler, toy, monkeypatch, tmp_path):
     monkeypatch.setitem(code_version.environment(), "duckdb", "99")
     refusal = r"refused its job.*its duckdb is [\d.]+, and this one is 99"
-    with open_workers(scheduler=scheduler) as workers, pytest.raises(BenchmarkError, match=refusal):
+    with open_workers(tmp_path, scheduler=scheduler) as workers, pytest.raises(BenchmarkError, match=refusal):
         toy.refresh(workers=workers)
     assert not list(Store(toy.out).shards.glob("sequences/*"))
 
@@ -120,19 +136,22 @@ def test_a_run_waits_aloud_for_workers_refuses_other_code_and_ends_with_its_sche
         file.write("LIMIT = 1\n")
     elsewhere = os.environ | {"PYTHONPATH": os.pathsep.join([str(other.parent), os.environ.get("PYTHONPATH", "")])}
 
-    with dask_scheduler(tmp_path) as (address, process), open_workers(scheduler=address) as workers:
+    with dask_scheduler(tmp_path) as (address, process), open_workers(tmp_path, scheduler=address) as workers:
         refusal = r"refused its job.*its benchmark-assets code is"
         with dask_worker(address, tmp_path, "--no-nanny", env=elsewhere), pytest.raises(BenchmarkError, match=refusal):
             list(workers.start(abs, [-1]))
 
         caplog.clear()
         threading.Thread(target=lambda: eventually(lambda: "has no workers" in caplog.text) and process.kill()).start()
-        with open_workers(scheduler=address) as idle, pytest.raises(BenchmarkError, match="has gone away"):
+        with open_workers(tmp_path, scheduler=address) as idle, pytest.raises(BenchmarkError, match="has gone away"):
             list(idle.start(abs, [-1]))
     assert {record.name for record in caplog.records} == {"benchmark_assets.engine.dask_workers"}
 
 
-def test_a_silent_scheduler_gives_a_message(monkeypatch):
+def test_a_silent_scheduler_gives_a_message(monkeypatch, tmp_path):
     monkeypatch.setattr("benchmark_assets.engine.dask_workers.SCHEDULER_TIMEOUT_S", 0.2)
-    with pytest.raises(BenchmarkError, match="No Dask scheduler answers"), open_workers(1, f"127.0.0.1:{free_port()}"):
+    with (
+        pytest.raises(BenchmarkError, match="No Dask scheduler answers"),
+        open_workers(tmp_path, 1, f"127.0.0.1:{free_port()}"),
+    ):
         pass
