@@ -83,6 +83,7 @@ def _model(source: str, text: bytes) -> Model:
     is_pdb = source.removesuffix(".gz").endswith(".pdb")
     try:
         structure = gemmi.read_structure_string(text, format=gemmi.CoorFormat.Pdb if is_pdb else gemmi.CoorFormat.Mmcif)
+        declared = max((len(entity.full_sequence) for entity in structure.entities), default=0)
     except (RuntimeError, ValueError, IndexError) as error:
         raise InputError(source, f"it is not a readable model ({error})", "Copy or download it again") from error
     chains = structure[0] if len(structure) else ()
@@ -90,7 +91,6 @@ def _model(source: str, text: bytes) -> Model:
     numbers = {number for number, _ in residues} - {None}
     if not residues or len(numbers) != len(residues):
         raise InputError(source, "it does not hold exactly one protein chain", "Give AlphaFold's model of one protein")
-    declared = max((len(entity.full_sequence) for entity in structure.entities), default=0)
     if len(residues) < declared:
         cause = f"it has {len(residues)} of its {declared} residues, so it is truncated or not a prediction"
         raise InputError(source, cause, "Give the whole AlphaFold model")

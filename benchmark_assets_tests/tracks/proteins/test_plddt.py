@@ -61,6 +61,7 @@ def test_models_fill_in_what_a_table_lacks(tmp_path):
         ({"Q1.pdb": files.model([0, 0])}, "not pLDDT"),
         ({"Q1.pdb": files.model([50], chains="AB")}, "exactly one protein chain"),
         ({"Q1.pdb": PDB[: PDB.index(b"ATOM      7")]}, "2 of its 3 residues"),
+        ({"Q1.pdb": PDB.replace(b"ALA", b"\x80LA", 1)}, "not a readable model"),
         ({"Q1.cif": "<html>"}, "not a readable model"),
         ({f"{NAME}.pdb": PDB, "AF-Q1-F1-model_v4.pdb": files.model([1, 2, 3])}, "another model of the same residues"),
         ({"a.tar": files.tar({f"{NAME}.pdb": PDB, "b": "b"})[:1536]}, "not a whole tar"),
