@@ -12,6 +12,7 @@ from benchmark_assets.engine.chain import fresh_assets
 from benchmark_assets.engine.materialize import Run
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.explain.explanation import Section
+from benchmark_assets.orchestration.leaderboards import leaderboards_of
 from benchmark_assets.orchestration.metadata import as_table, as_text
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.snapshot import Snapshot
@@ -58,4 +59,4 @@ def _leaderboards(run: Run, asset: str) -> Iterator[Section]:
         if asset == REPORT or step.name in (own.name for own in track.steps()):
             # In a run of some assets only, a table that a leaderboard needs may be missing or stale.
             with suppress(BenchmarkError):
-                yield from list(track.leaderboards(snapshot))
+                yield from leaderboards_of(track, snapshot)

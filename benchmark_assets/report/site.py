@@ -13,7 +13,7 @@ from markupsafe import Markup
 from benchmark_assets.errors import UsageError, listed
 from benchmark_assets.figures.script import figure_script
 from benchmark_assets.pages.experiment import Experiment, Row
-from benchmark_assets.pages.page import Covered, Files, Pages
+from benchmark_assets.pages.page import Covered, Earlier, Files, Pages, no_earlier_site
 from benchmark_assets.statistics.resampling import MIN_GROUPS
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.registry import TRACKS
@@ -49,11 +49,14 @@ class Sheet:
     context: Row
 
 
-def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
+def site_files(
+    snapshots: Sequence[Snapshot], is_in_out: bool = False, earlier: Earlier = no_earlier_site
+) -> dict[str, bytes]:
     """By their path in the site. `is_in_out` says that it is to be OUT/report, and can find OUT from there."""
     _require_distinct_names(snapshots)
     experiments = [Experiment(snapshot) for snapshot in snapshots]
-    files = Files(_static(RESOURCES, "static"))
+    files = Files(earlier)
+    files |= _static(RESOURCES, "static")
     files["static/figures.js"] = figure_script()
     tracks = [(track.pages(), members) for track in TRACKS if (members := _members(track, experiments))]
     for pages, _ in tracks:
@@ -97,7 +100,7 @@ def site_files(snapshots: Sequence[Snapshot], is_in_out: bool = False) -> Files:
     }
     for name, sheet in sheets.items():
         files[addresses[name]] = templates.get_template(sheet.template).render(sheet.context, page=name).encode()
-    return Files(sorted(files.items()))
+    return dict(sorted(files.items()))
 
 
 def _require_distinct_names(snapshots: Sequence[Snapshot]) -> None:

@@ -60,6 +60,13 @@ class Snapshot:
             self._by_name.update({shard.name: shard for shard in self._loaded[asset].shards})
         return self._loaded[asset]
 
+    @property
+    def versions(self) -> dict[str, str]:
+        """The tables' data versions. A published set's provenance has them, which spares reading every manifest."""
+        if self.provenance:
+            return {asset["name"]: asset["data_version"] for asset in self.provenance["assets"]}
+        return {asset: self.manifest(asset).version for asset in self.assets}
+
     def shards(self, asset: str, **labels: str | None) -> list[Shard]:
         """The finished shards that can hold rows with these labels. None, if the study has no such asset."""
         shards = self.manifest(asset).shards if asset in self.assets else ()

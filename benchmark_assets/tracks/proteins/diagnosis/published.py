@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from benchmark_assets.explain.explanation import Row
 from benchmark_assets.explain.versus import Comparison
-from benchmark_assets.pages.experiment import Experiment, grouped
+from benchmark_assets.pages.experiment import Experiment
 from benchmark_assets.statistics.paired import Estimate, differences
 from benchmark_assets.statistics.resampling import Integers, Reals
 from benchmark_assets.store.snapshot import Snapshot
@@ -46,15 +46,6 @@ def tool_outcomes(experiment: Experiment) -> dict[tuple[str, str], list[Row]]:
                 | {"fmax_without": [rows.get(("call", one.name), {}).get("fmax_without") for one in OUTCOMES["call"]]}
             )
     return dict(views)
-
-
-def overall_fmax(snapshot: Snapshot) -> dict[str, list[Row]]:
-    """By truth set, each search's score, from which the settings to compare are chosen."""
-    view = {"dedup_or_raw": PAIRED_CALLS, "stratum_axis": ALL[0], "metric": "fmax"}
-    return grouped(
-        snapshot.filtered("results", [*_SEARCH, "truth_set", "value"], lambda part: part, **view).to_pylist(),
-        itemgetter("truth_set"),
-    )
 
 
 class PublishedOutcomes:

@@ -5,8 +5,9 @@ of their bytes, which is exact, holds an infinite cutoff, and is quick to write 
 """
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any
 
@@ -14,10 +15,13 @@ import numpy as np
 import pyarrow as pa
 
 from benchmark_assets.pages.experiment import Experiment, Row, cited, grouped
+from benchmark_assets.pages.page import Files
 from benchmark_assets.store.records import InputFile, Shard
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.calls.facts import EntryFacts
 from benchmark_assets.tracks.proteins.reference.axes import stratum_order
+from benchmark_assets.tracks.proteins.scores.judged import Scoring
+from benchmark_assets.tracks.proteins.scores.metrics import METRICS
 
 BOARD = ("truth_set", "relative")
 SEARCH = ("tool", "setting")
@@ -33,33 +37,39 @@ RANKING = (
     "cross_fitted_fmax",
     "note",
 )
+# A saved board has these columns even where nothing was scored.
+_ALWAYS_MEASURED = [name for name, metric in METRICS.items() if metric.applies(Scoring())]
 
 
-@dataclass(frozen=True)
-class Board:
-    truth_set: str
-    relative: str | None
-    scores: Row
-
-
-def boards(experiment: Experiment) -> Iterator[Board]:
+def add_boards(experiment: Experiment, files: Files) -> Iterator[Row]:
     """One for each truth set and relative that the study could have scored. Direct tools have their own."""
-    snapshot = experiment.snapshot
-    results, sources = _Results(snapshot), _Sources(snapshot)
+    snapshot, sources = experiment.snapshot, _Sources(experiment.snapshot)
     rankings = grouped(experiment.rankings, itemgetter(*BOARD))
-    for board, coverage in grouped(experiment.coverage, itemgetter(*BOARD)).items():
-        labels = dict(zip(BOARD, board, strict=True))
-        searches = {search: index for index, search in enumerate(sorted(set(map(itemgetter(*SEARCH), coverage))))}
-        ranked = grouped(rankings[board], itemgetter(*VIEW))
-        views = {view: index for index, view in enumerate(sorted(ranked, key=lambda view: stratum_order(*view[1:])))}
-        scores = {
-            "views": list(views),
-            "notes": [note for (note,) in results.notes.keys],
-            "columns": results.columns(board, views, searches),
+    # A shard has all truth sets, so it is read once.
+    scores_of = lru_cache(1)(lambda relative: _Scores(snapshot, relative))
+
+    def with_scores(board: Row, truth_set: str, relative: str | None) -> Row:
+        if not board["views"]:
+            return board | {"notes": [], "columns": {name: {} for name in _ALWAYS_MEASURED}}
+        return board | scores_of(relative).of_board(truth_set, board["views"], board["searches"])
+
+    by_board = grouped(experiment.coverage, itemgetter(*BOARD))
+    for (truth_set, relative), coverage in sorted(by_board.items(), key=lambda board: board[0][1] or ""):
+        labels = {"truth_set": truth_set, "relative": relative}
+        searches = _numbered(sorted(set(map(itemgetter(*SEARCH), coverage))))
+        ranked = grouped(rankings[truth_set, relative], itemgetter(*VIEW))
+        views = sorted(ranked, key=lambda view: stratum_order(*view[1:]))
+        board = {
+            "views": views,
             "rankings": [[_ranking(row, searches) for row in ranked[view]] for view in views],
             **_searches(coverage, searches, sources, labels),
         }
-        yield Board(labels["truth_set"], labels["relative"], scores)
+        shards = snapshot.shards("scores", relative=relative)
+        yield labels | {"scores": files.add_data_from(shards, [labels, board], partial(with_scores, board, **labels))}
+
+
+def _numbered(keys: Iterable[Any]) -> dict[Any, int]:
+    return {key: index for index, key in enumerate(keys)}
 
 
 def _ranking(row: Row, searches: dict[Any, int]) -> Row:
@@ -102,22 +112,24 @@ class _Sources:
         return self._snapshot.inputs([replace(hits, parents=sources)])
 
 
-class _Results:
-    """The results table, with its texts turned into numbers once."""
+class _Scores:
+    """One relative's scores, with their texts turned into numbers once."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        table = _read(snapshot, snapshot.shards("results"), (*BOARD, *SEARCH, *VIEW, "metric", "note", *NUMBERS))
-        self.boards, self.searches, self.views = (_Labels(table, names) for names in (BOARD, SEARCH, VIEW))
-        self.metrics, self.notes = _Labels(table, ["metric"]), _Labels(table, ["note"])
+    def __init__(self, snapshot: Snapshot, relative: str | None) -> None:
+        names = ("truth_set", *SEARCH, *VIEW, "metric", "note", *NUMBERS)
+        parts = snapshot.store.read_parts(snapshot.sound(snapshot.shards("scores", relative=relative)), names, True)
+        table = pa.concat_tables(parts).unify_dictionaries()
+        self.searches, self.views = _Labels(table, SEARCH), _Labels(table, VIEW)
+        self.truth_sets, self.metrics, self.notes = (_Labels(table, [name]) for name in ("truth_set", "metric", "note"))
         self.numbers = {name: table[name].to_numpy() for name in NUMBERS}
 
-    def columns(self, board: tuple[str, str | None], views: dict[Any, int], searches: dict[Any, int]) -> Row:
+    def of_board(self, truth_set: str, views: Sequence[Any], searches: Sequence[Row]) -> Row:
         """By metric and field, a value for each view and search. NaN is null, and so is a field that is left out."""
-        rows = self.boards.rows_of(board)
+        rows = self.truth_sets.rows_of((truth_set,))
         places = (
             self.metrics.codes[rows],
-            self.views.positions(rows, views),
-            self.searches.positions(rows, searches),
+            self.views.positions(rows, _numbered(views)),
+            self.searches.positions(rows, _numbered(map(itemgetter(*SEARCH), searches))),
         )
         columns: Row = {metric: {} for (metric,) in self.metrics.keys}
         for field, values in (self.numbers | {"note": self.notes.codes}).items():
@@ -128,7 +140,8 @@ class _Results:
             for fields, cells in zip(columns.values(), grid, strict=True):
                 if not np.isnan(cells).all():
                     fields[field] = _packed(cells)
-        return columns
+        shown = {name: columns.get(name, {}) for name in METRICS if name in columns or name in _ALWAYS_MEASURED}
+        return {"notes": [note for (note,) in self.notes.keys], "columns": shown}
 
 
 class _Labels:
@@ -150,11 +163,6 @@ class _Labels:
     def positions(self, rows: np.ndarray, known: dict[Any, int]) -> np.ndarray:
         # Past the end, so that a key that should be known fails and lands in no other cell.
         return np.asarray(np.array([known.get(key, len(known)) for key in self.keys], int)[self.codes[rows]])
-
-
-def _read(snapshot: Snapshot, shards: Sequence[Shard], columns: Sequence[str]) -> pa.Table:
-    (table,) = snapshot.store.read_parts(snapshot.sound(shards), columns, True)
-    return table.unify_dictionaries()
 
 
 def _packed(numbers: np.ndarray) -> str:

@@ -1,15 +1,18 @@
 """The data of the Errors and Versus pages."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from weakref import WeakKeyDictionary
 
 from benchmark_assets.figures.charts import COLOURS
-from benchmark_assets.pages.experiment import Experiment, Row
+from benchmark_assets.pages.experiment import Experiment, Row, grouped
 from benchmark_assets.pages.page import Files
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import OUTCOMES
+from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS
 from benchmark_assets.tracks.proteins.diagnosis.paper import figures, in_order
-from benchmark_assets.tracks.proteins.diagnosis.published import PublishedOutcomes, overall_fmax, tool_outcomes
+from benchmark_assets.tracks.proteins.diagnosis.published import PublishedOutcomes, tool_outcomes
 
+_COMPARISON = itemgetter("truth_set", "dedup_or_raw")
 _OUTCOMES = {
     side: [vars(outcome) | {"colour": colour} for outcome, colour in zip(outcomes, COLOURS, strict=False)]
     for side, outcomes in OUTCOMES.items()
@@ -41,8 +44,8 @@ def versus_context(experiments: Sequence[Experiment], files: Files) -> Row:
     views = [
         {"experiment": experiment.name, "truth_set": truth_set, "data": files.add_data({"pairs": pairs})}
         for experiment in experiments
-        for truth_set, scores in overall_fmax(experiment.snapshot).items()
-        if (pairs := list(_published(experiment, truth_set).comparisons(scores)))
+        for (truth_set, calls), scores in grouped(experiment.overall_fmax, _COMPARISON).items()
+        if calls == PAIRED_CALLS and (pairs := list(_published(experiment, truth_set).comparisons(scores)))
     ]
     return {"outcomes": _OUTCOMES, "views": views}
 

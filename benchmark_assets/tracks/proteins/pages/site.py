@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmark_assets.pages.experiment import Experiment, Row
 from benchmark_assets.pages.page import Covered, Files, Page, Pages
 from benchmark_assets.tracks.proteins.pages import plots
-from benchmark_assets.tracks.proteins.pages.boards import boards
+from benchmark_assets.tracks.proteins.pages.boards import add_boards
 from benchmark_assets.tracks.proteins.pages.errors import errors_context, has_outcomes, has_pairs, versus_context
 from benchmark_assets.tracks.proteins.pages.methods import CALL_SETS, call_sets, flawless_scores, worked_example
 from benchmark_assets.tracks.proteins.pages.reach import reaches
@@ -63,14 +63,7 @@ def _index(experiment: Experiment, files: Files) -> Row:
         "odd_proteomes": [row for row in experiment.rows("proteome_coverage") if row["outlier"]],
         "call_sets": call_sets(experiment),
         "tools": sorted({entry.tool for entry in study.searches}),
-        "boards": [
-            {
-                "truth_set": board.truth_set,
-                "relative": board.relative,
-                "scores": files.add_data(board.scores),
-            }
-            for board in boards(experiment)
-        ],
+        "boards": list(add_boards(experiment, files)),
     }
 
 
