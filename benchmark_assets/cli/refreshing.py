@@ -12,6 +12,8 @@ from benchmark_assets.study.model import Study
 
 
 def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
+    # What is loaded stays until the end, so there is no garbage to look for.
+    gc.disable()
     with home_in_the_making(store) as wait_for_home:
         with ThreadPoolExecutor(1) as thread:
             scanned = thread.submit(scan_all, study, store)
@@ -39,6 +41,8 @@ def refresh(study: Study, store: Store, n_workers: int, scheduler: str) -> None:
                     PARSED.update(parsed)
                 if helpers:
                     helpers.start(call, [_import_for_scoring] * helpers.cores)
+                gc.freeze()
+                gc.enable()
                 execute(graph, instance, held_by_command(store, workers, progress).at(store.out, n_workers, scheduler))
 
 

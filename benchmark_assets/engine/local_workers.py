@@ -1,5 +1,6 @@
 """Worker processes on this machine. None of them, and no program that one has started, outlives the run."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -74,6 +75,7 @@ def _start_worker() -> None:
     # At once, before the end of a program that Ctrl-C has also reached can be stored as that program's failure.
     signal.signal(signal.SIGINT, lambda *_: _kill_with_descendants(os.getpid()))
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.enable()  # It may be forked from a process that is still loading.
     from threadpoolctl import threadpool_limits
 
     threadpool_limits(1)

@@ -17,7 +17,7 @@ from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.sql import OFFLINE, DuckDBSettings
 from benchmark_assets.engine.step import Makes, Step
 from benchmark_assets.engine.task import Task
-from benchmark_assets.engine.workers import WorkerDiedError, Workers
+from benchmark_assets.engine.workers import Started, WorkerDiedError, Workers
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.store.folder import Store
 from benchmark_assets.store.records import FORMAT_VERSION, Labels, Manifest, Shard, describe, digest
@@ -63,13 +63,17 @@ class Materialization:
             self._tasks = list(step.plan(Planner(run.graph, run.store, self._inputs, run.settle_seconds)))
             self._look_up(only, force)
             run.progress(step.name, len(self._shards), len(self._tasks))
-            self._finished_jobs = self._start_jobs(in_background)
+            self._jobs = self._start_jobs(in_background)
+
+    def is_built(self) -> bool:
+        """Whether `finish` would not have to wait for a worker, or to build a shard itself."""
+        return not self._missing or self._jobs.is_done()
 
     def finish(self, selected: Collection[str] = ()) -> list[Manifest]:
         """The manifests of the step's assets, or of those `selected`, which alone are recorded."""
         run, step = self.run, self.step
         with plain_failures(run, step.name):
-            for job, built in self._finished_jobs:
+            for job, built in self._jobs:
                 self._shards.update(zip(self._missing[job.key], built, strict=True))
                 for path, sha256 in run.store.files(shard for of_task in built for shard in of_task).items():
                     run.store.checksums.remember(path, sha256)
@@ -107,7 +111,7 @@ class Materialization:
                     reason = f"{describe(tasks[index].labels)} was left out by the run's `only` setting."
                     self._shards[index] = [Shard(tasks[index].labels, "pending", reason)] * len(step.assets)
 
-    def _start_jobs(self, in_background: bool) -> Iterator[tuple[Job, Built]]:
+    def _start_jobs(self, in_background: bool) -> Started[Job, Built]:
         run, step, workers = self.run, _portable(self.step), self.run.workers
         batches = {key: [self._tasks[index] for index in batch] for key, batch in self._missing.items()}
         _require_intact(run.store, (task for tasks in batches.values() for task in tasks))
@@ -119,7 +123,7 @@ class Materialization:
             if jobs and step.makes is Makes.FILES:  # It checks every shard, which a worker would otherwise hash again.
                 run.store.checksums.save()
             return workers.start(build_shards, jobs, lambda job: max(task.cores for task in job.tasks))
-        return ((job, build_shards(job, run.db)) for job in jobs)
+        return Started((job, build_shards(job, run.db)) for job in jobs)
 
     def _manifest(self, at: int, earlier: Mapping[str, Manifest]) -> Manifest:
         graph, asset = self.run.graph, self.step.assets[at]

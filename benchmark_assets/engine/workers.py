@@ -5,9 +5,10 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from benchmark_assets.errors import UsageError
 
@@ -23,14 +24,24 @@ class WorkerDiedError(Exception):
     """The system ended a worker, most often for want of memory."""
 
 
+@dataclass(frozen=True)
+class Started(Generic[Job, Result]):
+    """Jobs under way. Iterating gives each with its result, as it finishes."""
+
+    results: Iterator[tuple[Job, Result]]
+    is_done: Callable[[], bool] = lambda: False  # Whether the workers wait for nothing but more to do.
+
+    def __iter__(self) -> Iterator[tuple[Job, Result]]:
+        return self.results
+
+
 class Workers(ABC):
     cores: int  # To share among the jobs that run at once.
     is_local: bool
 
     def start(
         self, build: Callable[[Job], Result], jobs: Sequence[Job], cores_of: Callable[[Job], int] = lambda job: 1
-    ) -> Iterator[tuple[Job, Result]]:
-        """Sets the workers going. The jobs come back with their results as they finish."""
+    ) -> Started[Job, Result]:
         # A worker takes one job at a time, so only jobs of several cores need holding back.
         are_held_back = self.is_local and any(cores_of(job) > 1 for job in jobs)
         waiting = deque(jobs)
@@ -57,7 +68,7 @@ class Workers(ABC):
                 raise
 
         submit()
-        return results()
+        return Started(results(), lambda: all(future.done() for future in running))
 
     def _next(self, finished: SimpleQueue[Any]) -> Any:
         while True:

@@ -12,7 +12,7 @@ from pydantic import Field
 from benchmark_assets.engine.chain import stored_manifest
 from benchmark_assets.engine.graph import Graph
 from benchmark_assets.engine.materialize import Materialization, Run
-from benchmark_assets.engine.step import Asset, Step
+from benchmark_assets.engine.step import Asset, Makes, Step
 from benchmark_assets.errors import BenchmarkError, CheckError, UsageError, listed, near_match
 from benchmark_assets.inputs.scan import find_all
 from benchmark_assets.orchestration.automation import freshness_policy
@@ -98,25 +98,32 @@ def _results(
 def _manifests(
     run: Run, steps: Sequence[Step[Any]], choice: ShardChoice, selected: Collection[str]
 ) -> Iterator[Manifest]:
-    """Dagster takes as long to record a small step as a worker to build one, so the workers never wait for it.
+    """Dagster takes as long to record a small step as a worker to build one, so it records while the workers build.
 
     The steps start in their order, each as soon as those that it is made from have finished.
     """
     under_way: deque[Materialization] = deque()
     unrecorded: list[Manifest] = []
+
+    def finish_oldest() -> Iterator[Manifest]:
+        has_all_tables = under_way[0].step.makes is not Makes.TABLES
+        for manifest in list(unrecorded) if has_all_tables else _without_scores(unrecorded):
+            if under_way[0].is_built():
+                break
+            unrecorded.remove(manifest)
+            yield manifest
+        unrecorded.extend(under_way.popleft().finish(selected))
+
     try:
         for step in steps:
             needed = {run.graph.steps[name].name for name in run.graph.inputs(step)}
             while any(earlier.step.name in needed for earlier in under_way):
-                unrecorded += under_way.popleft().finish(selected)
+                yield from finish_oldest()
             # Listing a source's files is too quick for anything to be done meanwhile.
             overlaps = bool(needed) and len(steps) > 1
             under_way.append(Materialization(run, step, choice.only, choice.force, in_background=overlaps))
-            if overlaps:
-                ready, unrecorded = _without_scores(unrecorded)
-                yield from ready
         while under_way:
-            unrecorded += under_way.popleft().finish(selected)
+            yield from finish_oldest()
     except Exception:
         # What was built beside the failed step is kept, and no worker writes once the run has ended.
         for other in under_way:
@@ -127,13 +134,13 @@ def _manifests(
     yield from unrecorded
 
 
-def _without_scores(manifests: Sequence[Manifest]) -> tuple[list[Manifest], list[Manifest]]:
-    """Sets apart those that show a leaderboard, which needs the op's other tables, and those made from them."""
-    later: dict[str, Manifest] = {}
+def _without_scores(manifests: Sequence[Manifest]) -> list[Manifest]:
+    """Leaves out those that show a leaderboard, which needs the op's other tables, and those made from them."""
+    later: set[str] = set()
     for manifest in manifests:
-        if shows_scores(manifest.asset) or manifest.upstream.keys() & later.keys():
-            later[manifest.asset] = manifest
-    return [manifest for manifest in manifests if manifest.asset not in later], list(later.values())
+        if shows_scores(manifest.asset) or manifest.upstream.keys() & later:
+            later.add(manifest.asset)
+    return [manifest for manifest in manifests if manifest.asset not in later]
 
 
 def _require_known(only: Sequence[str], run: Run) -> None:

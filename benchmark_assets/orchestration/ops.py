@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from benchmark_assets.engine.graph import Graph
-from benchmark_assets.engine.step import Makes, Step
+from benchmark_assets.engine.step import Step
 
 AFTER_SEARCHES = "results"
 # The small steps of these groups fill the time in which the reference is read.
@@ -13,7 +13,7 @@ _OP_OF_GROUP = dict.fromkeys(("subsets", "searches", "scores"), "reference")
 
 
 def steps_by_op(graph: Graph) -> dict[str, list[Step[Any]]]:
-    """One op for each step that runs or scores searches, so that its time is seen, and one for the tables after them.
+    """One op for each step that runs or scores searches, so that its time is seen, and one for all that follows them.
 
     The other steps go by their group. An op is split where another has to run in the middle of it.
     """
@@ -23,7 +23,7 @@ def steps_by_op(graph: Graph) -> dict[str, list[Step[Any]]]:
     from_searches: set[str] = set()
     for step in graph:
         is_search = step.on_workers and step.survives_refusals
-        is_after = step.makes is Makes.TABLES and not from_searches.isdisjoint(graph.inputs(step))
+        is_after = not from_searches.isdisjoint(graph.inputs(step))
         if is_search or is_after:
             from_searches.update(asset.name for asset in step.assets)
         name = step.name if is_search else AFTER_SEARCHES if is_after else _OP_OF_GROUP.get(step.group, step.group)

@@ -11,7 +11,8 @@ from benchmark_assets.formats.names import accession, renamed
 from benchmark_assets.formats.text.cells import Column, typed_table
 from benchmark_assets.formats.text.lines import Lines, offsets_of
 
-_HASH_BITS = 25
+# So that about one in a hundred other names has to be looked up.
+_SLOTS_PER_NAME = 64
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -21,11 +22,12 @@ class NameSet:
     def __init__(self, names: pa.Array) -> None:
         self.array = names
         self.names: set[str] = set(names.to_pylist())
-        self._is_taken = np.zeros(1 << _HASH_BITS, bool)
-        self._is_taken[_hashes(names)] = True
+        self._bits = (_SLOTS_PER_NAME * (len(names) + 1)).bit_length()
+        self._is_taken = np.zeros(1 << self._bits, bool)
+        self._is_taken[_hashes(names, self._bits)] = True
 
     def includes(self, names: pa.Array) -> NDArray[np.bool_]:
-        found = self._is_taken[_hashes(names)]
+        found = self._is_taken[_hashes(names, self._bits)]
         found[found] = [name in self.names for name in names.filter(found).to_pylist()]
         return found
 
@@ -45,13 +47,13 @@ class Wanted(NameSet):
         return self._stems.includes(renamed(stems, accession))
 
 
-def _hashes(names: pa.Array) -> NDArray[np.int64]:
+def _hashes(names: pa.Array, bits: int) -> NDArray[np.int64]:
     """Of each name's last eight bytes."""
     bounds = offsets_of(names)
     padded = bytes(8) + (names.buffers()[2] or b"")
     last_bytes = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))[bounds[1:]]
     own = last_bytes >> (8 * np.clip(8 - np.diff(bounds), 0, 8)).astype(np.uint64)
-    return np.asarray(own * _SPREAD >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+    return np.asarray(own * _SPREAD >> np.uint64(64 - bits)).view(np.int64)
 
 
 def _before(texts: pa.Array, mark: str) -> pa.Array:
