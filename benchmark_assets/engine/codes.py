@@ -63,6 +63,6 @@ def ranges(first: NDArray[Any], counts: NDArray[Any]) -> Iterator[tuple[Codes, C
 
 def starts_run(values: NDArray[Any]) -> NDArray[np.bool_]:
     """Whether each value differs from the one before it."""
-    starts = np.ones(len(values), bool)
-    starts[1:] = values[1:] != values[:-1]
+    starts = np.empty(len(values), bool)
+    starts[:1], starts[1:] = True, values[1:] != values[:-1]
     return starts

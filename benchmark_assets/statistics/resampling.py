@@ -95,11 +95,11 @@ def gap_margins(values: Reals, replicates: Reals, effective_groups: float) -> Re
     """
     errors = replicates - values[:, None]
     largest = np.zeros(replicates.shape[1])
-    for row in errors:
-        differences = errors - row
+    for at, row in enumerate(errors[:-1]):
+        differences = errors[at + 1 :] - row
         spread = _spread(differences)[:, None]
         largest = np.maximum(largest, (np.abs(differences) / np.where(spread, spread, np.inf)).max(0))
-    return _widened(float(np.quantile(largest, LEVEL)), effective_groups) * _spread(errors - errors[0])
+    return _widened(_quantile(np.sort(largest), LEVEL), effective_groups) * _spread(errors - errors[0])
 
 
 def effective_groups(group: np.ndarray) -> float:

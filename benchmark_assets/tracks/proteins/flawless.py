@@ -18,7 +18,7 @@ from benchmark_assets.tracks.proteins.calls.numbering import NumberedTruth, numb
 from benchmark_assets.tracks.proteins.calls.searches import TruthRules, rules_of
 from benchmark_assets.tracks.proteins.calls.tables import CALL_SETS
 from benchmark_assets.tracks.proteins.reference.tables import Proteins, Strata
-from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_searches
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.tables import FlawlessScores
 from benchmark_assets.tracks.proteins.scores.truth import Truth
@@ -38,7 +38,8 @@ def flawless_strata(
     judged = call_and_judge(db, hits, NumberedTruth(rules, annotations, annotations, truth), lengths, True).judged
     for name, names in {"dedup_or_raw": CALL_SETS, "protein": proteins, "family": families}.items():
         judged = judged.drop_columns(name).append_column(name, encoded(judged[name], names))
-    return {name: Stratum(judged_search(truth, [judged], name, Scoring()), "all", "all") for name in CALL_SETS}
+    searches = judged_searches(truth, [judged], CALL_SETS, Scoring())
+    return {name: Stratum(search, "all", "all") for name, search in searches.items()}
 
 
 def plan(planner: Planner) -> Iterator[Task[TruthRules]]:

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from benchmark_assets.statistics.ranking import Entry, rank, with_intervals
 from benchmark_assets.statistics.resampling import Groups
-from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_searches
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS
 from benchmark_assets.tracks.proteins.scores.scoring import Resampler
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
@@ -46,7 +46,7 @@ class Population:
             calls.append(
                 self.table(self.proteins, dedup_or_raw="raw", score=score, verdict=verdict, **place).filter(is_called)
             )
-        return Stratum(judged_search(self.truth, [pa.concat_tables(calls)], "raw", Scoring()), "all", "all")
+        return Stratum(judged_searches(self.truth, [pa.concat_tables(calls)], ["raw"], Scoring())["raw"], "all", "all")
 
 
 def singles(rng, n_groups):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark_assets.tracks.proteins.scores import pooled_curve
-from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import Scoring, judged_searches
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.truth import Truth
 
@@ -41,7 +41,7 @@ def stratum_of(draw):
     strata = pa.Table.from_pylist(
         [row | {"truth_set": "t", "stratum_axis": "all", "stratum_bin": "all"} for row in truth]
     )
-    return Stratum(judged_search(Truth(strata), [judged], "raw", Scoring()), "all", "all")
+    return Stratum(judged_searches(Truth(strata), [judged], ["raw"], Scoring())["raw"], "all", "all")
 
 
 def plain_fmax(stratum, times):
@@ -80,3 +80,13 @@ def test_weighted_scores_agree_with_plain_ones(seed):
         [plain_fmax(stratum, row[stratum.group]) for row in weights]
     )
     assert areas == pytest.approx([plain_area(stratum, row[stratum.group]) for row in weights])
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 2**32))
+def test_each_half_scores_as_if_the_other_were_not_drawn(seed):
+    draw = np.random.default_rng(seed)
+    stratum = stratum_of(draw)
+    is_second = (draw.permutation(N_GROUPS) % 2 == 1)[stratum.group]
+    expected = [plain_fmax(stratum, half.astype(int)) for half in (~is_second, is_second)]
+    assert stratum.curve.fmax_of_halves(is_second) == pytest.approx(expected)

@@ -16,7 +16,7 @@ from benchmark_assets.tracks.proteins.diagnosis.diagnosis import Diagnosis, diag
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import CALL_NUMBERS
 from benchmark_assets.tracks.proteins.diagnosis.rules import HIT_COLUMNS, NONE, Rules
 from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
-from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, JudgedSearch, Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, JudgedSearch, Scoring, judged_searches
 from benchmark_assets.tracks.proteins.scores.truth import Truth
 
 SEARCH = ("tool", "setting", "relative", "truth_set")
@@ -100,7 +100,7 @@ class StoredSearch:
 
     def judged(self) -> JudgedSearch:
         """Its calls without their outcomes, which is quicker."""
-        return judged_search(self.truth, self.judged_parts(), self.call_set, self.scoring)
+        return judged_searches(self.truth, self.judged_parts(), [self.call_set], self.scoring)[self.call_set]
 
     def forget_calls(self) -> None:
         """Frees their memory. They are read again if they are needed."""

@@ -8,7 +8,6 @@ from benchmark_assets.explain.explanation import Explanation, lineage
 from benchmark_assets.explain.question import Explainer, Question
 from benchmark_assets.explain.ranking import GAP, Ranking, explain_standing
 from benchmark_assets.statistics.ranking import Entry
-from benchmark_assets.statistics.resampling import half_weights
 from benchmark_assets.store.records import Shard
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.explain.scores import choose_stratum, load_stratum
@@ -39,8 +38,8 @@ def explain_ranking(snapshot: Snapshot, question: Question) -> Explanation:
         search = {"tool": tool, "setting": setting, **truth}
         shards.extend(snapshot.shards("scores", **search))
         stratum = load_stratum(snapshot, search, question)
-        halves = stratum.grouped_curve.fmax(half_weights(snapshot.study.bootstrap, stratum.n_groups))
-        return Entry(tool, setting, stratum.curve.fmax, halves.clip(max=1).tolist())
+        halves = stratum.curve.fmax_of_halves(stratum.members.is_second_half(snapshot.study.bootstrap))
+        return Entry(tool, setting, stratum.curve.fmax, halves)
 
     standings = [row for row in rankings if board.items() <= row.items()]
     number = {"experiment": chosen["experiment"], "tool": question.tool, **board, "metric": question.metric}

@@ -1,6 +1,6 @@
 """The protein-centric precision-recall curve, whose best point is Fmax."""
 
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -49,39 +49,46 @@ class Curve:
         """The cutoffs are the quantiles of the merits, or else the one that is given."""
         self.n_true = n_true
         self.cutoffs = _quantiles(merit) if cutoff is None else np.array([cutoff])
-        first_kept = np.searchsorted(merit, self.cutoffs)
+        first_kept = merit.searchsorted(self.cutoffs)
         self.n_kept = len(merit) - first_kept
         # A call sorts by its protein, then by how late it is kept (7 bits), and its last bit says if it is correct.
         lateness = np.arange(2 * len(self.cutoffs) - 2, -1, -2, dtype=np.uint32)
-        calls = np.repeat(lateness, _steps(self.n_kept[::-1])[::-1])
+        calls = lateness.repeat(steps(self.n_kept[::-1])[::-1])
         kept = slice(len(merit) - len(calls), None)
         calls += protein[kept].astype(np.uint32) << 8
         calls += is_correct[kept]
         calls.sort()
         events = calls >> 1
-        last = np.append(np.flatnonzero(starts_run(events))[1:], len(calls))[: len(calls)] - 1
-        self.event_protein, self.event_lateness = events[last] >> 7, (events[last] & 127).astype(np.intp)
+        (last,) = starts_run(events[::-1])[::-1].nonzero()
+        events = events[last].astype(np.intp)
+        self.event_protein, self.event_lateness = events >> 7, events & 127
         is_first = starts_run(self.event_protein)
-        self._new_kept, self.new_correct = _steps(last + 1), _steps((calls & 1).cumsum(dtype=np.int32)[last])
-        precision = _running(self.new_correct, is_first) / _running(self._new_kept, is_first)
+        n_kept, n_correct = last + 1, (calls & 1).cumsum(dtype=np.int32)[last]
+        self._new_kept, self.new_correct = steps(n_kept), steps(n_correct)
+        precision = _own(n_correct, self.new_correct, is_first) / _own(n_kept, self._new_kept, is_first)
         # What each event adds to the sum of precisions, to the proteins with a call, and to the sum of recalls.
         self.event_gains = (
-            np.where(is_first, precision, _steps(precision)),
+            np.where(is_first, precision, steps(precision)),
             is_first,
             self.new_correct / n_true[self.event_protein],
         )
-        precisions, with_call, recalls = (self._total(gains) for gains in self.event_gains)
-        self.precision, self.recall = _fraction(share(precisions, with_call)), _fraction(recalls / len(n_true))
-        self.f = harmonic_mean(self.precision, self.recall)
-
-    @cached_property
-    def best(self) -> int | None:
-        """The lowest of the cutoffs with the highest F. None when there are no calls."""
-        return int(np.argmax(self.f >= self.f.max() - TIE_TOLERANCE)) if len(self.f) else None
+        precisions, with_call, recalls = map(self._total, self.event_gains)
+        self.precision, self.recall, self.f = _points(precisions, with_call, recalls, len(n_true))
+        # The lowest of the cutoffs with the highest F. None when there are no calls.
+        self.best = int((self.f >= self.f.max() - TIE_TOLERANCE).argmax()) if len(self.f) else None
 
     @property
     def fmax(self) -> float:
         return 0.0 if self.best is None else float(self.f[self.best])
+
+    def fmax_of_halves(self, is_second: NDArray[np.bool_]) -> list[float]:
+        """Fmax, over these cutoffs, of the proteins that are not in the second half, and of those that are."""
+        n = len(self.cutoffs)
+        cell = self.event_lateness + n * is_second[self.event_protein]
+        sums = np.array([np.bincount(cell, gains, 2 * n) for gains in self.event_gains])
+        precisions, with_call, recalls = sums.reshape(3, 2, n).cumsum(2)
+        *_, f = _points(precisions, with_call, recalls, np.bincount(is_second, minlength=2)[:, None])
+        return list(f.max(1, initial=0).tolist())
 
     def by_protein(self, at: int) -> tuple[Integers, Integers]:
         """Each protein's kept calls and correct calls at one cutoff."""
@@ -103,9 +110,9 @@ class GroupedCurve:
         self._curve, self._sizes = curve, np.bincount(group)
         self._event_group = group[curve.event_protein]
         # Lowering the cutoff past wrong calls alone never raises F, so only the other cutoffs can be best.
-        self._candidates = np.flatnonzero(np.bincount(curve.event_lateness, curve.new_correct))
+        self._candidates = np.bincount(curve.event_lateness, curve.new_correct).nonzero()[0]
         is_likely = best_possible_f(curve.recall[::-1][self._candidates]) >= LIKELY_SHARE * curve.fmax
-        self._n_likely = int(is_likely.sum())
+        self._n_likely = int(np.count_nonzero(is_likely))
 
     def fmax(self, weights: Reals) -> Reals:
         """Fmax, over the curve's own cutoffs, for each row of weights on the groups.
@@ -124,19 +131,18 @@ class GroupedCurve:
     def _best(self, latenesses: Integers, weights: Reals) -> tuple[Reals, Reals]:
         """The highest F at these cutoffs, or NaN with no call, and the recall at the strictest."""
         curve, by_group, n = self._curve, weights.T, len(latenesses)
-        step = np.searchsorted(latenesses, curve.event_lateness)
+        step = latenesses.searchsorted(curve.event_lateness)
         # All these cutoffs share the events before them. The others touch few groups, whose weights alone are needed.
-        is_early, late = step == 0, np.flatnonzero((step > 0) & (step < n))
+        is_early, late = step == 0, ((step > 0) & (step < n)).nonzero()[0]
         early = [np.bincount(self._event_group, gains * is_early, len(by_group)) for gains in curve.event_gains]
         at_first = np.array([*early, self._sizes], weights.dtype) @ by_group
-        is_touched = np.zeros(len(by_group), bool)
-        is_touched[self._event_group[late]] = True
-        touched = np.flatnonzero(is_touched)
-        cell = step[late] * len(touched) + np.searchsorted(touched, self._event_group[late])
-        steps = np.array(
+        late_group = self._event_group[late]
+        (touched,) = np.bincount(late_group).nonzero()
+        cell = step[late] * len(touched) + touched.searchsorted(late_group)
+        added = np.array(
             [np.bincount(cell, gains[late], n * len(touched)) for gains in curve.event_gains], weights.dtype
         )
-        sums = _lower_triangle(n, weights.dtype) @ steps.reshape(3, n, len(touched))
+        sums = _lower_triangle(n, weights.dtype) @ added.reshape(3, n, len(touched))
         totals = (sums.reshape(3 * n, len(touched)) @ by_group[touched]).reshape(3, n, len(weights))
         totals += at_first[:3, None]
         (precisions, with_call, recalls), n_proteins = totals, at_first[3]
@@ -156,20 +162,26 @@ def _lower_triangle(n: int, dtype: Any) -> Reals:
 def _quantiles(merit: Reals) -> Reals:
     if not len(merit):
         return merit
-    values = merit[-(-_QUANTILES * (len(merit) - 1) // N_QUANTILES)]
+    values = merit[(_QUANTILES * (len(merit) - 1) + (N_QUANTILES - 1)) // N_QUANTILES]
     return np.asarray(values[starts_run(values)])
 
 
-def _steps(totals: NDArray[Any]) -> NDArray[Any]:
+def steps(totals: NDArray[Any]) -> NDArray[Any]:
     """The reverse of a cumulative sum."""
-    steps = totals.copy()
-    steps[1:] -= totals[:-1]
-    return steps
+    added = totals.copy()
+    added[1:] -= totals[:-1]
+    return added
 
 
-def _running(counts: Integers, starts_anew: NDArray[np.bool_]) -> Integers:
-    totals = counts.cumsum()
+def _own(totals: Integers, counts: Integers, starts_anew: NDArray[np.bool_]) -> Integers:
+    """From a running total of the counts, one that starts anew with each protein."""
     return np.asarray(totals - np.maximum.accumulate((totals - counts) * starts_anew))
+
+
+def _points(precisions: Reals, with_call: Reals, recalls: Reals, n_proteins: Any) -> tuple[Reals, Reals, Reals]:
+    """Precision, recall and F, from sums over the proteins."""
+    precision, recall = _fraction(np.array([share(precisions, with_call), share(recalls, n_proteins)]))
+    return precision, recall, harmonic_mean(precision, recall)
 
 
 def _fraction(values: Reals) -> Reals:

@@ -97,11 +97,14 @@ class JudgedSearch:
         self.rows = np.concatenate([part.rows + offset for part, offset in zip(parts, offsets, strict=False)])[order]
 
 
-def judged_search(truth: Truth, judged: Iterable[pa.Table], call_set: str, scoring: Scoring) -> JudgedSearch:
-    """From the parts of one search's `judged_calls`."""
+def judged_searches(
+    truth: Truth, judged: Iterable[pa.Table], call_sets: Sequence[str], scoring: Scoring
+) -> dict[str, JudgedSearch]:
+    """By call set, from the parts of one search's `judged_calls`."""
 
-    def of_call_set(part: pa.Table) -> JudgedPart:
-        is_wanted = each_text(part["dedup_or_raw"], lambda names: pc.equal(names, call_set))
-        return judged_parts(truth, part, part["score"].to_numpy() * scoring.direction, is_wanted - 1, 1)[0]
+    def by_call_set(part: pa.Table) -> list[JudgedPart]:
+        number = each_text(part["dedup_or_raw"], lambda names: pc.index_in(names, pa.array(call_sets)).fill_null(-1))
+        return judged_parts(truth, part, part["score"].to_numpy() * scoring.direction, number, len(call_sets))
 
-    return JudgedSearch(truth, list(map(of_call_set, judged)), scoring)
+    parts = list(map(by_call_set, judged))
+    return {name: JudgedSearch(truth, [part[at] for part in parts], scoring) for at, name in enumerate(call_sets)}

@@ -14,7 +14,7 @@ from benchmark_assets.statistics.resampling import Groups, Reals
 from benchmark_assets.tracks.proteins.calls.facts import HitFacts
 from benchmark_assets.tracks.proteins.calls.tables import Hits, JudgedCalls
 from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring, judged_search
+from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring, judged_searches
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 from benchmark_assets.tracks.proteins.scores.truth import Truth
@@ -74,12 +74,12 @@ def _replicates(
     )
     replicates = {}
     for (tool, setting), won in sorted(wins.items(), key=lambda win: judged[win[0]].folder):
-        parts = list(work.store.read_parts([judged[tool, setting]], CALL_COLUMNS, True, truth_set=truth.name))
-        for call_set in {board[0] for board in won}:
-            search = judged_search(truth, parts, call_set, Scoring(HitFacts.of(hits[tool, setting]).direction))
-            for board in (board for board in won if board[0] == call_set):
-                weights = groups[board[1:]].weights(work.params.bootstrap)
-                replicates[board, tool] = Stratum(search, *board[1:]).grouped_curve.fmax(weights)
+        parts = work.store.read_parts([judged[tool, setting]], CALL_COLUMNS, True, truth_set=truth.name)
+        scoring = Scoring(HitFacts.of(hits[tool, setting]).direction)
+        searches = judged_searches(truth, parts, sorted({board[0] for board in won}), scoring)
+        for board in won:
+            weights = groups[board[1:]].weights(work.params.bootstrap)
+            replicates[board, tool] = Stratum(searches[board[0]], *board[1:]).grouped_curve.fmax(weights)
     return replicates
 
 

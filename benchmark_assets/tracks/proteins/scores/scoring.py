@@ -12,7 +12,6 @@ import numpy as np
 import pyarrow as pa
 
 from benchmark_assets.statistics import resampling
-from benchmark_assets.statistics.resampling import Reals
 from benchmark_assets.study.model import Bootstrap
 from benchmark_assets.tracks.proteins.scores.judged import JudgedSearch
 from benchmark_assets.tracks.proteins.scores.metrics import METRICS, Value
@@ -55,7 +54,7 @@ class Resampler:
             # Group by group in memory, as the curves read them.
             self._weights = np.asfortranarray(resampling.resample_weights(bootstrap, members.n_groups))
             self._effective_groups = resampling.effective_groups(members.group)
-            self.halves: Reals = resampling.half_weights(bootstrap, members.n_groups)
+            self.is_second_half = members.is_second_half(bootstrap)
 
     def score(self, metric: str, measured: Value) -> Score:
         if not measured.weighted or measured.value is None:
@@ -107,7 +106,7 @@ def _scores(stratum: Stratum, resampler: Resampler) -> Iterator[Score]:
         if metric.applies(stratum.search.scoring):
             yield resampler.score(metric.name, metric.measure(stratum))
     if not resampler.why_not:
-        yield from map(Score, HALVES, np.minimum(stratum.grouped_curve.fmax(resampler.halves), 1).tolist())
+        yield from map(Score, HALVES, stratum.curve.fmax_of_halves(resampler.is_second_half))
 
 
 def _labels(strata: Sequence[StratumScores], n_rows: Sequence[int]) -> dict[str, pa.Array]:

@@ -21,7 +21,7 @@ class Stratum:
         self.proteins, self.n_true, self._position = members.proteins, members.n_true, members.position
         self.group, self.n_groups = members.group, members.n_groups
         every = search.calls
-        rows = np.flatnonzero(members.has_protein.take(every.protein))
+        (rows,) = members.has_protein.take(every.protein).nonzero()
         self.calls = every.take(rows[members.counts_here.take(every.annotation.take(rows))])
         self.call_position = self.position(self.calls.protein)
         self.is_correct = self.calls.annotation != UNMATCHED

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from benchmark_assets.statistics.resampling import Integers
+from benchmark_assets.statistics.resampling import Integers, half_weights
+from benchmark_assets.study.model import Bootstrap
 
 UNMATCHED = -1
 
@@ -74,6 +75,10 @@ class Members:
         first_of_pair = annotations[np.unique(truth.pair[annotations], return_index=True)[1]]
         self.n_true_pairs = np.bincount(self.position[truth.protein[first_of_pair]])
         self.n_reachable = np.bincount(self.position[truth.protein[self.reachable]], minlength=len(self.proteins))
+
+    def is_second_half(self, bootstrap: Bootstrap) -> NDArray[np.bool_]:
+        """For each protein, which half of the groups it is in."""
+        return np.asarray(half_weights(bootstrap, self.n_groups)[1, self.group] > 0)
 
 
 def each_text(texts: pa.ChunkedArray, function: Callable[[pa.Array], Any]) -> NDArray[Any]:
