@@ -30,7 +30,7 @@ from benchmark_assets.study.model import Study
 # A zip file's comment, by which a later call knows that it may replace the file.
 MARK = b"A bundle of benchmark-assets"
 _LISTINGS = [table.table_name() for table in (Catalog, Report, Provenance)]
-_COMPRESSED = (".gz", ".bz2", ".zst", ".zip", ".tgz")
+_COMPRESSED = (".gz", ".bz2", ".zst", ".zip", ".tgz", ".parquet")
 
 
 def write_bundle(source: Snapshot, file: Path, with_inputs: bool) -> None:

@@ -8,7 +8,7 @@ import duckdb
 import pyarrow as pa
 
 from benchmark_assets.engine.planner import Planner
-from benchmark_assets.engine.sql import DUCKDB_MEMORY, OFFLINE, parquet_scan, quoted
+from benchmark_assets.engine.sql import DUCKDB_MEMORY, OFFLINE, DuckDBSettings, parquet_scan, quoted
 from benchmark_assets.engine.step import Asset, Makes, Step, Storage
 from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
@@ -20,8 +20,10 @@ FILE = "benchmark.duckdb"
 # Copying more on every refresh would take longer than the refresh.
 MAX_COPIED_BYTES = 20_000_000
 MAX_COPIED_ROWS = 250_000
-# With the default, each small table takes a quarter of a megabyte.
-BLOCK_BYTES = 16384
+# With the default blocks, each small table takes a quarter of a megabyte. Large tables take twice the space without
+# them, and twice the time if their rows are to stay in order.
+_FOR_SMALL_TABLES: DuckDBSettings = {"default_block_size": 16384}
+_FOR_LARGE_TABLES: DuckDBSettings = {"preserve_insertion_order": False}
 
 
 class Entry(Params, frozen=True):
@@ -59,8 +61,9 @@ def build(work: Work[CatalogParams]) -> pa.Table:
 def write_catalog(file: Path, snapshot: Snapshot, entries: Mapping[str, Entry], threads: int) -> pa.Table:
     """Returns the rows of `catalog`."""
     rows = []
-    settings = {**OFFLINE, "default_block_size": BLOCK_BYTES, "threads": threads, "memory_limit": DUCKDB_MEMORY}
-    with duckdb.connect(file, config={**settings}) as db:
+    is_large = any(snapshot.manifest(name).rows > MAX_COPIED_ROWS for name in entries if not entries[name].is_view)
+    settings = {**OFFLINE, **(_FOR_LARGE_TABLES if is_large else _FOR_SMALL_TABLES)}
+    with duckdb.connect(file, config={**settings, "threads": threads, "memory_limit": DUCKDB_MEMORY}) as db:
         db.execute("begin")
         for name, entry in entries.items():
             manifest = snapshot.manifest(name)
