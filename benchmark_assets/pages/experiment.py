@@ -47,13 +47,6 @@ class Experiment:
         return self.snapshot.rows("rankings")
 
     @cached_property
-    def overall_fmax(self) -> list[Row]:
-        """The rows of `results` with Fmax on all annotations, from which the settings to show are chosen."""
-        columns = ("truth_set", "dedup_or_raw", "tool", "setting", "relative", "value")
-        found = self.snapshot.filtered("results", columns, lambda part: part, stratum_axis="all", metric="fmax")
-        return list(found.to_pylist())
-
-    @cached_property
     def _costs(self) -> list[Row]:
         return self.rows("compute", "note", "memory_note", "hardware")
 

@@ -83,7 +83,12 @@ def one_file_changed(workload: Workload, folder: Path, seed: int) -> str:
         "report": ["report", out, "--to", folder / "site"],
         "export": ["export", out, "--to", folder / "paper"],
     }
-    return first + "".join(f"\n  {name}: {timed(*COMMAND, *command)}" for name, command in commands.items())
+    times = {name: timed(*COMMAND, *command) for name, command in commands.items()}
+    # With the hits of five settings it wins by so much that its tool has a new best setting over all relatives.
+    pooled = (line for other in folder.glob("hits/t0.s[0-4].species00.tsv") for line in other.read_text().splitlines())
+    file.write_text("".join(f"{line}\n" for line in sorted(pooled)))
+    times["one file changed, and with it a best setting"] = timed(*COMMAND, "run", folder / "study.yaml")
+    return first + "".join(f"\n  {name}: {time}" for name, time in times.items())
 
 
 def in_chunks(folder: Path, seed: int) -> str:
@@ -172,6 +177,7 @@ CASES: dict[str, Callable[[Path, int], str]] = {
     "sweep": partial(cold_run, Workload(2000, n_settings=300, n_truth_sets=2)),
     "tenth_of_published_study": partial(one_file_changed, replace(PUBLISHED, n_tools=1)),
     "published_study": partial(one_file_changed, PUBLISHED),
+    "published_study_of_one_tool": partial(one_file_changed, replace(PUBLISHED, n_tools=1, n_settings=100)),
     "2_000_chunks": in_chunks,
     "20_million_pairs": partial(pairs, 20_000_000),
     "125_million_pairs": partial(pairs, 125_000_000),

@@ -8,7 +8,7 @@ from benchmark_assets.orchestration.leaderboards import published_leaderboards
 from benchmark_assets.report.site import site_files
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.pages import boards
-from benchmark_assets_tests.toy import Toy
+from benchmark_assets_tests.toy import Toy, tsv
 
 
 def site(toy):
@@ -25,7 +25,11 @@ def first_run(tmp_path_factory):
     toy = Toy(tmp_path_factory.mktemp("first"))
     for relative in ("mouse", "yeast"):
         toy.hits(toy.random_hits(relative, seed=1), "slow", relative)
+        toy.write(f"hits/rival/{relative}.tsv", tsv(toy.random_hits(relative, seed=2)))
+    mine = toy.study["searches"][0]
+    toy.save(searches=[mine, mine | {"tool": "rival", "path": "hits/rival/{relative}.tsv"}])
     toy.refresh()
+    assert "versus.html" in site(toy)
     return toy
 
 
@@ -34,6 +38,7 @@ def toy(first_run, tmp_path):
     toy = Toy(tmp_path)
     shutil.copytree(first_run.out, toy.out, symlinks=True)
     shutil.copytree(first_run.folder / "hits", toy.folder / "hits", dirs_exist_ok=True)
+    toy.save(**first_run.study)
     return toy
 
 
@@ -66,8 +71,18 @@ def test_every_relatives_curves_follow_a_new_best_setting(toy, winner):
 
 
 def test_what_the_study_says_of_a_search_is_not_taken_over(toy):
-    toy.save(searches=[toy.study["searches"][0] | {"version": "2.0"}])
+    toy.save(searches=[entry | {"version": "2.0"} for entry in toy.study["searches"]], bootstrap={"resamples": 200})
     toy.refresh()
+    assert site(toy) == made_afresh(toy)
+
+
+def test_new_names_of_families_are_not_taken_over(toy):
+    for name in ("first", "second"):
+        toy.write(
+            "families.tsv", tsv([(f"PF{n:05}", f"{name}{n}", "CL1") for n in toy.numbers], ("family", "name", "clan"))
+        )
+        toy.save(truth_sets={"pfam": toy.study["truth_sets"]["pfam"] | {"families": "families.tsv"}})
+        toy.refresh()
     assert site(toy) == made_afresh(toy)
 
 

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmark_assets.explain.explanation import Row, Section
 from benchmark_assets.store.snapshot import Snapshot
+from benchmark_assets.tracks.proteins.scores.overall import overall_results
 
 HEADLINE_CALLS = "projected"
 PUBLISHED_CALLS = ("raw", "dedup")
-_METRICS = ("fmax", "auprc", "median_iou", "fmax_ceiling")
 _NUMBER = ("truth_set", "relative", "tool", "setting", "dedup_or_raw", "metric")
 _LEGEND = (
     "Scores are of projected calls on all annotations, at each tool's best setting. raw and dedup are that setting's",
@@ -21,8 +20,7 @@ _LEGEND = (
 
 def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
     on_all = pc.field("stratum_axis") == "all"
-    results = snapshot.filtered("results", (*_NUMBER, "value", "ci_low", "ci_high"), _headlines, stratum_axis="all")
-    scores = {tuple(row[name] for name in _NUMBER): row for row in results.to_pylist()}
+    scores = {tuple(row[name] for name in _NUMBER): row for row in overall_results(snapshot).to_pylist()}
     boards: dict[tuple[str, str | None], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in snapshot.table("rankings").filter(on_all).to_pylist():
         boards[row["truth_set"], row["relative"]][row["dedup_or_raw"]].append(row)
@@ -49,10 +47,6 @@ def leaderboards(snapshot: Snapshot) -> Iterator[Section]:
             [_row(tool, scores, bool(sparse) or tool["tool"] in flags) for tool in tools],
             notes=[*notes, *(("", *_LEGEND) if number == len(boards) else ())],
         )
-
-
-def _headlines(results: pa.Table) -> pa.Table:
-    return results.filter(pc.field("metric").isin(_METRICS))
 
 
 def _score(tool: Row, scores: dict[tuple[str, ...], Row], metric: str, calls: str = HEADLINE_CALLS) -> Row | None:

@@ -18,7 +18,7 @@ from benchmark_assets.statistics.resampling import Integers, Reals
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.diagnosis.losses import ByFamily, OnlyFound
 from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_NUMBERS, OUTCOMES
-from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, pairings, subject
+from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, subject
 from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
 from benchmark_assets.tracks.proteins.scores.truth import Truth
@@ -49,6 +49,8 @@ def tool_outcomes(experiment: Experiment) -> dict[tuple[str, str], list[Row]]:
 
 
 class PublishedOutcomes:
+    TABLES = ("strata", "families", "annotation_outcomes", "fmax_resamples")  # All that it reads.
+
     def __init__(self, snapshot: Snapshot, truth_set: str) -> None:
         self._snapshot, self._truth_set = snapshot, truth_set
         # The annotations and their groups are the same on every relative.
@@ -59,16 +61,12 @@ class PublishedOutcomes:
     def missed_families(self, search: Search, call_set: str) -> list[Row]:
         return self._by_family.missed(self._outcomes[*search, call_set], N_FAMILIES)
 
-    def comparisons(self, scores: Sequence[Row]) -> Iterator[Row]:
-        """What `versus` says of every two tools, without its lists of annotations."""
-        if not self._resamples:
-            return
-        fmax = {(row["tool"], row["setting"], row["relative"]): row["value"] for row in scores}
-        for pairing in pairings(scores, self._snapshot.study.relatives):
-            estimates = ([Estimate(fmax[one], self._resamples[one]) for one in side] for side in pairing.searches)
-            yield self._compared(pairing, *estimates)
-
-    def _compared(self, pairing: Pairing, a: list[Estimate], b: list[Estimate]) -> Row:
+    def comparison(self, pairing: Pairing, fmax: Sequence[Sequence[float]]) -> Row:
+        """What `versus` says of two tools, without its lists of annotations. `fmax` is that of each of the searches."""
+        a, b = (
+            [Estimate(value, self._resamples[search]) for search, value in zip(*side, strict=True)]
+            for side in zip(pairing.searches, fmax, strict=True)
+        )
         each, mean = differences(a, b, [self._truth.group_of_protein] * len(a))
         relatives = dict(zip(pairing.relatives, each, strict=True))
         forward = Comparison(pairing.a, pairing.b, {}, "Fmax", subject(self._truth_set, PAIRED_CALLS), relatives, mean)

@@ -1,15 +1,13 @@
 """The step that diagnoses each tool's best settings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmark_assets.engine.planner import Planner
-from benchmark_assets.engine.sql import OFFLINE, run_model
 from benchmark_assets.engine.step import Asset, Check, Step, Storage
 from benchmark_assets.engine.table import Table
 from benchmark_assets.engine.task import Params, Task
@@ -25,6 +23,7 @@ from benchmark_assets.tracks.proteins.diagnosis.tables import AnnotationOutcomes
 from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.reference.family_names import lookup
 from benchmark_assets.tracks.proteins.reference.tables import Families, Strata
+from benchmark_assets.tracks.proteins.scores import overall
 from benchmark_assets.tracks.proteins.scores.curve import GroupedCurve
 from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
@@ -53,7 +52,10 @@ class Wanted(Params, frozen=True):
 
 def plan(planner: Planner) -> Iterator[Task[Wanted]]:
     study, best_on, paired = planner.study, _best_settings(planner), _paired_settings(planner)
-    for search in sorted({*best_on, *paired}, key=str):
+    # A tool's new best setting changes its searches on every relative, which should not cost the other tools' again.
+    settings = {(shard.labels["tool"], shard.labels["setting"]) for shard in planner.select(Scores)}
+    n_settings = Counter(tool for tool, _ in settings)
+    for search in sorted({*best_on, *paired}, key=lambda search: str(search[::-1])):
         tool, setting, relative, truth_set = search
         hits, judged, scores = (
             planner.select(table, tool=tool, setting=setting, relative=relative)
@@ -74,7 +76,7 @@ def plan(planner: Planner) -> Iterator[Task[Wanted]]:
             {"experiment": study.name, **dict(zip(_LABELS, search, strict=True))},
             [hits, judged, scores, *truth],
             params=wanted,
-            batch=(truth_set, relative) if judged.rows < MAX_BATCHED_CALLS else None,
+            batch=(truth_set, relative, n_settings[tool] > 1 and tool) if judged.rows < MAX_BATCHED_CALLS else None,
         )
 
 
@@ -89,12 +91,12 @@ def _paired_settings(planner: Planner) -> set[Search]:
     scores = planner.select(Scores)
     if len({shard.labels["tool"] for shard in scores}) < 2:
         return set()
-    with duckdb.connect(config={**OFFLINE}) as db:
-        rows = run_model(db, "overall_fmax", {"scores": planner.store.parts(scores)}, {"calls": PAIRED_CALLS})
+    rows = overall.overall_scores(planner.store.parts(scores)).filter(pc.field("dedup_or_raw") == PAIRED_CALLS)
+    fmax = {name: overall.fmax_rows(rows.filter(pc.field("truth_set") == name)) for name in planner.study.truth_sets}
     return {
         (*search, truth_set)
-        for truth_set in planner.study.truth_sets
-        for pairing in pairings(rows.filter(pc.field("truth_set") == truth_set).to_pylist(), planner.study.relatives)
+        for truth_set, own in fmax.items()
+        for pairing in pairings(own, planner.study.relatives)
         for side in pairing.searches
         for search in side
     }
@@ -139,7 +141,7 @@ def _labelled(table: type[Table], rows: pa.Table, labels: dict[str, str | None])
 _SOURCES = [Hits, JudgedCalls, Strata, Families, Rankings]
 STEP = Step(
     [
-        Asset(Outcomes, _SOURCES, ["overall_fmax"], [ADD_UP], Storage.PUBLISHED),
+        Asset(Outcomes, _SOURCES, [overall.MODEL], [ADD_UP], Storage.PUBLISHED),
         Asset(AnnotationOutcomes, _SOURCES, storage=Storage.BULKY),
         Asset(FmaxResamples, [JudgedCalls, Strata, Scores], storage=Storage.BULKY),
     ],

@@ -2,8 +2,8 @@
 
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from operator import itemgetter
 
 import numpy as np
@@ -17,6 +17,7 @@ from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.proteins.paper.figures import FIGURES, axis_words
 from benchmark_assets.tracks.proteins.paper.lineup import CHOSEN, Entry, entries, lineup
 from benchmark_assets.tracks.proteins.reference.axes import AXES
+from benchmark_assets.tracks.proteins.scores.overall import fmax_rows, overall_results
 
 # Recall and precision travel as 16-bit fractions of this, which is far finer than a pixel.
 CURVE_STEPS = 65535
@@ -52,31 +53,28 @@ def _index(experiment: Experiment, files: Files) -> Row:
 
 
 def _lineups(experiment: Experiment, every: Sequence[Entry]) -> Lineups:
-    scores = grouped(experiment.overall_fmax, itemgetter(*_COMPARISON))
+    scores = grouped(fmax_rows(overall_results(experiment.snapshot)), itemgetter(*_COMPARISON))
     return {key: lineup(every, scores[key]) for key in grouped(experiment.coverage, itemgetter(*_COMPARISON))}
 
 
 def _add_curves(snapshot: Snapshot, lineups: Lineups, files: Files) -> Iterator[tuple[str, str | None, str]]:
-    """Each truth set and relative, with the address of its curves."""
-    shown = {(*key, entry.tool, entry.setting) for key, members in lineups.items() for entry in members}
-    for relative in (None, *snapshot.study.relatives):
-        shards = snapshot.shards("curves", relative=relative)
-        # A shard has all truth sets, so it is read once.
-        read = cache(partial(_curves, snapshot, shards, shown))
-        for truth_set in snapshot.study.truth_sets if shards else ():
-            own = sorted(key for key in shown if key[0] == truth_set)
-            yield truth_set, relative, files.add_data_from(shards, own, partial(_of_truth_set, read, truth_set))
+    """Each tool and relative, with the address of its curves."""
+    shown = defaultdict(list)
+    for key, members in lineups.items():
+        for entry in members:
+            shown[entry.tool].append((*key, entry.tool, entry.setting))
+    settings = {key[2:] for own in shown.values() for key in own}
+    by_search = defaultdict(list)
+    for shard in snapshot.shards("curves"):
+        if (shard.labels["tool"], shard.labels["setting"]) in settings:
+            by_search[str(shard.labels["tool"]), shard.labels["relative"]].append(shard)
+    for (tool, relative), shards in by_search.items():
+        yield tool, relative, files.add_data_from(shards, shown[tool], partial(_curves, snapshot, shards, shown[tool]))
 
 
-def _of_truth_set(read: Callable[[], dict[str, Row]], truth_set: str) -> Row:
-    return read().get(truth_set, {})
-
-
-def _curves(snapshot: Snapshot, shards: Sequence[Shard], shown: Collection[tuple[str, ...]]) -> dict[str, Row]:
-    """Of one relative: by truth set, and then by call set, stratum and tool, pairs of recall and precision."""
-    settings = {(tool, setting) for *_, tool, setting in shown}
-    shards = [shard for shard in shards if itemgetter("tool", "setting")(shard.labels) in settings]
-    curves: dict[str, Row] = defaultdict(dict)
+def _curves(snapshot: Snapshot, shards: Sequence[Shard], shown: Collection[tuple[str, ...]]) -> Row:
+    """By truth set, call set and stratum: pairs of recall and precision."""
+    curves: Row = {}
     for part in snapshot.store.read_parts(snapshot.sound(shards), (*_CURVE, "recall", "precision"), True):
         codes = row_codes(part, _CURVE)
         order = np.argsort(codes, kind="stable")
@@ -88,5 +86,5 @@ def _curves(snapshot: Snapshot, shards: Sequence[Shard], shown: Collection[tuple
             starts, [*starts[1:], None], *labels, strict=False
         ):
             if (truth_set, calls, tool, setting) in shown:
-                curves[truth_set][f"{calls} {axis}={bin}\n{tool}"] = b64encode(points[start:end].tobytes()).decode()
+                curves[f"{truth_set}\n{calls} {axis}={bin}"] = b64encode(points[start:end].tobytes()).decode()
     return curves

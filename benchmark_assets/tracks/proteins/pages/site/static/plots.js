@@ -55,8 +55,8 @@ class Comparison {
 
   async curve({tool, is_direct: isDirect}) {
     const {truthSet, calls, stratum} = this.choice;
-    const [, , address] = this.curves.find(([set, name]) => set === truthSet.name && name === (isDirect ? null : this.relative));
-    const pairs = unpack((await loadData(address))[`${calls} ${stratum}\n${tool}`], Uint16Array);
+    const [, , address] = this.curves.find(([own, name]) => own === tool && name === (isDirect ? null : this.relative));
+    const pairs = unpack((await loadData(address))[`${truthSet.name}\n${calls} ${stratum}`], Uint16Array);
     return Array.from({length: pairs.length / 2}, (_, i) =>
       ({recall: pairs[2 * i] / PLOTS.curve_steps, precision: pairs[2 * i + 1] / PLOTS.curve_steps}));
   }
