@@ -1,12 +1,12 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: install develop demo test lint bench lock
 
 install: .venv/installed
 
-.venv/installed: requirements.lock pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/installed: requirements.lock pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
 	$(BIN)/python -m compileall -q benchmark_assets
 	touch $@
@@ -39,6 +39,6 @@ lint: develop node_modules
 bench: develop
 	$(BIN)/python -m benchmark_assets_tests.perf $(CASES)
 
-# Needs uv. The lock covers every platform and Python version that the project supports.
+# Needs uv. The lock covers every platform, at the latest releases.
 lock:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate --quiet -o requirements.lock
+	uv pip compile pyproject.toml --all-extras --universal --upgrade --no-header --no-annotate --quiet -o requirements.lock

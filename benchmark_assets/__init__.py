@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from benchmark_assets.api import Results
 
 
-def open(out: str | Path) -> "Results":
+def open(out: str | Path) -> Results:
     """The published results in an output folder."""
     from benchmark_assets.api import Results
 

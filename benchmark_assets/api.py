@@ -36,7 +36,7 @@ class Results:
         """What `provenance.json` holds."""
         return self._snapshot.provenance
 
-    def table(self, name: str = "results", /, **equals: Any) -> "pd.DataFrame":
+    def table(self, name: str = "results", /, **equals: Any) -> pd.DataFrame:
         """A table's rows, or those with some values. Only the searches that can hold them are read.
 
         Args:
@@ -48,7 +48,7 @@ class Results:
         """
         return querying.rows_with(self._snapshot, name, equals).to_pandas()
 
-    def sql(self, query: str) -> "pd.DataFrame":
+    def sql(self, query: str) -> pd.DataFrame:
         """The answer to a query in DuckDB's SQL, which may name any of `tables`.
 
         Example:
@@ -98,7 +98,7 @@ class Results:
 
     def diagnose(
         self, tool: str, *, relative: str | None = None, truth_set: str | None = None, calls: str | None = None
-    ) -> "Errors":
+    ) -> Errors:
         """What became of each of a tool's annotations and calls, and what each kind of error costs it.
 
         Args:
@@ -124,7 +124,7 @@ class Results:
         calls: str | None = None,
         stratum: str = "all",
         where: str | None = None,
-        before: "str | Path | Results | None" = None,
+        before: str | Path | Results | None = None,
         metric: str | None = None,
         level: str | None = None,
         scope: str | None = None,
@@ -160,10 +160,10 @@ class Results:
             scope=scope,
         )
 
-    def __getitem__(self, name: str) -> "pd.DataFrame":
+    def __getitem__(self, name: str) -> pd.DataFrame:
         return self.table(name)
 
-    def __getattr__(self, name: str) -> "pd.DataFrame":
+    def __getattr__(self, name: str) -> pd.DataFrame:
         if name.startswith("_") or name not in self.tables:
             raise AttributeError(name)
         return self.table(name)

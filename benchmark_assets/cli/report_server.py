@@ -46,7 +46,7 @@ def serve_report(folder: Path, port: int) -> str:
     handler = partial(_Handler, directory=str(folder))
     try:
         server = _Server((HOST, port), handler)
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         server = _Server((HOST, 0), handler)
     server.parent = os.getpid()
     with server:

@@ -114,7 +114,7 @@ def ui(
     os.execve(sys.executable, [*python, "-m", "dagster", *arguments, "--log-level", "warning"], environment)
 
 
-def _summarize(snapshot: "Snapshot") -> None:
+def _summarize(snapshot: Snapshot) -> None:
     from benchmark_assets.orchestration.leaderboards import published_leaderboards
 
     warnings, refused = snapshot.provenance["warnings"], snapshot.provenance["refused"]

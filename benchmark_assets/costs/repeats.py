@@ -75,7 +75,9 @@ class Execution:
 
 def find_executions(tasks: pa.Table) -> list[Execution]:
     """The result does not depend on the order of rows, nor, but for the places cited, on the files' names."""
-    records = sorted(map(Record, *(tasks[name].to_pylist() for name in Record._fields)), key=Record.precedence)
+    records = sorted(
+        map(Record, *(tasks[name].to_pylist() for name in Record._fields), strict=True), key=Record.precedence
+    )
     repeats = defaultdict(list)
     for index, record in enumerate(records):
         repeats[_identity(record) if record.hash else index].append(record)

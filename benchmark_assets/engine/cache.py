@@ -22,7 +22,7 @@ class Cache:
     def find(self, key: str) -> Built | None:
         try:
             built = BUILT_JSON.validate_json((self.folders[key] / RECORD).read_bytes())
-        except (KeyError, OSError, ValidationError):
+        except KeyError, OSError, ValidationError:
             return None
         files = self.store.files(shard for shards in built for shard in shards)
         return built if all(self.store.checksums.matches(path, sha256) for path, sha256 in files.items()) else None

@@ -39,7 +39,7 @@ class DaskWorkers(Workers):
                 from benchmark_assets.engine import code_version
 
                 found = code_version.environment()
-            except (ImportError, AttributeError):
+            except ImportError, AttributeError:
                 found = {}
             if found != expected:
                 return get_worker().address, found, b""

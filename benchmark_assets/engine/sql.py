@@ -8,12 +8,12 @@ from functools import cache
 from glob import escape
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import duckdb
 import pyarrow as pa
 
-Relation: TypeAlias = pa.Table | Sequence[Path]
+type Relation = pa.Table | Sequence[Path]
 DuckDBSettings = Mapping[str, str | int | bool]
 OFFLINE: DuckDBSettings = {"autoinstall_known_extensions": False}
 # For each process. Beyond it DuckDB spills to the output folder.

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from benchmark_assets.engine.table import Table
-from benchmark_assets.engine.task import P, Task
+from benchmark_assets.engine.task import Task
 from benchmark_assets.store.folder import Store
 from benchmark_assets.study.model import Study
 
@@ -58,19 +58,19 @@ class Asset:
 
 
 @dataclass(frozen=True)
-class Step(Generic[P]):
+class Step[P]:
     """One or more assets that are made together. Each task gives a shard of each."""
 
     assets: Sequence[Asset]  # Each after those that it is made from. The first has the tasks' files and facts.
     group: str
-    plan: Callable[["Planner"], Iterable[Task[P]]]
+    plan: Callable[[Planner], Iterable[Task[P]]]
     # A module-level function. It returns the first asset's rows, or hands rows to `Work.write`.
-    build: Callable[["Work[P]"], pa.Table | None]
+    build: Callable[[Work[P]], pa.Table | None]
     is_needed: Callable[[Study], bool]
     on_workers: bool = False
     survives_refusals: bool = False  # A refused input costs its own shard, not the run.
     makes: Makes = Makes.TABLES
-    then: Callable[["Graph", Store], None] | None = None  # Called once its manifests are saved, built or cached.
+    then: Callable[[Graph, Store], None] | None = None  # Called once its manifests are saved, built or cached.
 
     @property
     def name(self) -> str:

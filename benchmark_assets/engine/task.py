@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -15,7 +15,6 @@ class Params(BaseModel, frozen=True, defer_build=True):
     """A step's settings for one task. Its SQL has them as `$name`."""
 
 
-P = TypeVar("P")
 NO_PARAMS: Any = Params()
 
 
@@ -42,7 +41,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Task(Generic[P]):
+class Task[P]:
     labels: Labels = field(default_factory=dict)  # Those that are columns of a table are filled in.
     uses: Sequence[Selection] = ()
     files: Sequence[InputFile] = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, Self
+from typing import Any, Self
 
 import duckdb
 import pyarrow as pa
@@ -13,7 +13,7 @@ import pyarrow as pa
 from benchmark_assets.engine.sql import Relation, ancestors, run_model
 from benchmark_assets.engine.step import Asset, Check, Step, Storage
 from benchmark_assets.engine.table import Table
-from benchmark_assets.engine.task import P, Task
+from benchmark_assets.engine.task import Task
 from benchmark_assets.engine.writing import LONG_ROWS, labelled, require_none, require_unique, write_part
 from benchmark_assets.errors import InputError
 from benchmark_assets.store.folder import PUBLIC, Store
@@ -32,7 +32,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Work(Generic[P]):
+class Work[P]:
     """One task, or a batch. Iterating gives the work of each of a batch's tasks."""
 
     step: Step[P]

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from benchmark_assets.errors import UsageError
 
@@ -16,16 +16,13 @@ from benchmark_assets.errors import UsageError
 MAX_DEFAULT_WORKERS = 8
 _WATCH_INTERVAL_S = 1
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
 
 class WorkerDiedError(Exception):
     """The system ended a worker, most often for want of memory."""
 
 
 @dataclass(frozen=True)
-class Started(Generic[Job, Result]):
+class Started[Job, Result]:
     """Jobs under way. Iterating gives each with its result, as it finishes."""
 
     results: Iterator[tuple[Job, Result]]
@@ -39,7 +36,7 @@ class Workers(ABC):
     cores: int  # To share among the jobs that run at once.
     is_local: bool
 
-    def start(
+    def start[Job, Result](
         self, build: Callable[[Job], Result], jobs: Sequence[Job], cores_of: Callable[[Job], int] = lambda job: 1
     ) -> Started[Job, Result]:
         # A worker takes one job at a time, so only jobs of several cores need holding back.

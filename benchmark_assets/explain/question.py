@@ -31,6 +31,6 @@ class Explainer:
     """Who answers for some metrics."""
 
     metrics: Sequence[str]
-    explain: Callable[["Snapshot", Question], "Explanation"]
+    explain: Callable[[Snapshot, Question], Explanation]
     # The fields of a question that it reads, beyond the tool and the metric. Any other that is given is refused.
     options: Collection[str] = ("setting", "relative", "truth_set", "calls", "stratum", "stage", "scope")

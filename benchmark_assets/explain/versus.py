@@ -38,7 +38,7 @@ class Comparer:
     options: Collection[str]  # The fields of a matchup that it reads, beyond the tools and the metric.
     # Takes A's results and B's, which are the same object without `--before`. If they are not, it must refuse
     # folders whose truth differs.
-    compare: Callable[[Snapshot, Snapshot, Matchup], "Comparison"]
+    compare: Callable[[Snapshot, Snapshot, Matchup], Comparison]
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,8 +50,8 @@ class Comparison(Displayed):
     question: Mapping[str, Any]  # The metric, the truth set and so on, with the defaults filled in.
     metric_title: str  # As it stands in a sentence: "Fmax".
     subject: str  # What was scored, to follow "On": "the pfam annotations (projected calls)".
-    relatives: Mapping[str | None, "Difference"]  # The one key is None where there are no relatives.
-    mean: "Difference"
+    relatives: Mapping[str | None, Difference]  # The one key is None where there are no relatives.
+    mean: Difference
     sections: Sequence[Section] = ()
     notes: Sequence[str] = ()
     sizes: Mapping[str | None, int] = field(default_factory=dict)  # How many things are scored on each relative.
@@ -148,7 +148,7 @@ def _with_setting(entrant: Entrant) -> str:
     return f"{entrant.tool} ({entrant.setting})" if entrant.setting else entrant.tool
 
 
-def _numbers(difference: "Difference") -> Row:
+def _numbers(difference: Difference) -> Row:
     return {name: value for name, value in vars(difference).items() if name != "note"}
 
 
@@ -161,7 +161,7 @@ def signed(value: float) -> str:
     return "+" * (value > 0) + digits(value)
 
 
-def _interval(difference: "Difference") -> str:
+def _interval(difference: Difference) -> str:
     return " to ".join(signed(end) for end in (difference.ci_low, difference.ci_high) if end is not None)
 
 

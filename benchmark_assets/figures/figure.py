@@ -29,7 +29,7 @@ class Figure:
     rows: Sequence[Row] = ()
     words: Mapping[str, Any] = field(default_factory=dict)
 
-    def of(self, rows: Iterable[Row], *, subject: str, **words: Any) -> "Figure":
+    def of(self, rows: Iterable[Row], *, subject: str, **words: Any) -> Figure:
         """With its data. The subject names the experiment and the filters."""
         return replace(self, rows=list(rows), words={"subject": subject, **words})
 

@@ -107,11 +107,11 @@ class _Copy:
     record: _Record
 
     @staticmethod
-    def open(url: str, folder: Path) -> "_Copy | None":
+    def open(url: str, folder: Path) -> _Copy | None:
         home = _home(url, folder)
         try:
             return _Copy(home, _RECORD_JSON.validate_json((home / RECORD).read_bytes()))
-        except (FileNotFoundError, ValidationError):
+        except FileNotFoundError, ValidationError:
             return None
 
     @property
@@ -230,7 +230,7 @@ def _unpinned(remotes: Iterable[Remote], folder: Path) -> list[_Copy]:
 def _look(url: str) -> Offer | None:
     try:
         return ask(url, LOOK_TIMEOUT_S)
-    except (TransferError, InputError):
+    except TransferError, InputError:
         return None
 
 

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ByteSize, ValidationError
 
@@ -25,7 +24,6 @@ _GZIP_SUFFIXES = (".gz", ".tgz", ".bgz")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class _Source(BaseModel):
@@ -85,7 +83,7 @@ class Download:
     def _source(self) -> _Source | None:
         try:
             return _Source.model_validate_json((self.folder / "source.json").read_bytes())
-        except (FileNotFoundError, ValidationError):
+        except FileNotFoundError, ValidationError:
             return None
 
     def _continue(self, offer: Offer) -> None:
@@ -138,7 +136,7 @@ class Download:
         return decoded
 
 
-def _persist(attempt: Callable[[], T], waits_s: tuple[int, ...], progress: Callable[[], int] = lambda: 0) -> T:
+def _persist[T](attempt: Callable[[], T], waits_s: tuple[int, ...], progress: Callable[[], int] = lambda: 0) -> T:
     furthest, waits = progress(), iter(waits_s)
     while True:
         try:

@@ -33,7 +33,7 @@ class Offer:
     size: int | None = None
     version: str | None = None
 
-    def contradicts(self, other: "Offer") -> bool:
+    def contradicts(self, other: Offer) -> bool:
         pairs = ((self.size, other.size), (self.version, other.version))
         return any(own and others and own != others for own, others in pairs)
 
@@ -65,7 +65,7 @@ def open_stream(url: str, start: int) -> AbstractContextManager[Stream]:
 
 
 @contextmanager
-def _http(method: str, url: str, headers: dict[str, str], timeout_s: float) -> Iterator["requests.Response"]:
+def _http(method: str, url: str, headers: dict[str, str], timeout_s: float) -> Iterator[requests.Response]:
     import requests
     import urllib3
 
@@ -100,14 +100,14 @@ def _http_stream(url: str, headers: dict[str, str], timeout_s: float) -> Iterato
         )
 
 
-def _offer(response: "requests.Response") -> Offer:
+def _offer(response: requests.Response) -> Offer:
     is_part = response.status_code == _PARTIAL_CONTENT
     size = _number(r".*/(\d+)", response, "Content-Range") if is_part else _number(r"(\d+)", response, "Content-Length")
     # The date first, because mirrors behind one address give one file different ETags.
     return Offer(size or None, response.headers.get("Last-Modified") or response.headers.get("ETag"))
 
 
-def _number(pattern: str, response: "requests.Response", header: str) -> int | None:
+def _number(pattern: str, response: requests.Response, header: str) -> int | None:
     found = re.match(pattern, response.headers.get(header, ""))
     return int(found[1]) if found else None
 

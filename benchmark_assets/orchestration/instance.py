@@ -7,6 +7,7 @@ import multiprocessing
 import re
 import signal
 import sqlite3
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -38,7 +39,9 @@ def home_in_the_making(store: Store) -> Iterator[Callable[[], None]]:
     if store.dagster_home.exists():
         yield lambda: None
         return
-    process = multiprocessing.Process(target=_create_quietly, args=[store])
+    # Forking is instant, and safe while this process has no other thread.
+    context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context()
+    process = context.Process(target=_create_quietly, args=[store])
     process.start()
     try:
         yield process.join

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 # No leaderboard is made from these, which a run adds last.
 _OUTPUTS = ("catalog", "report", "provenance")
-_LATEST: dict["Track", tuple[str, list["Section"]]] = {}
+_LATEST: dict[Track, tuple[str, list[Section]]] = {}
 
 
-def leaderboards_of(track: "Track", snapshot: Snapshot) -> list["Section"]:
+def leaderboards_of(track: Track, snapshot: Snapshot) -> list[Section]:
     """Remembered, because a run shows them three times, and those of a large study take a second to make."""
     stamp = digest(snapshot.study, sorted(pair for pair in snapshot.versions.items() if pair[0] not in _OUTPUTS))
     latest = _LATEST.get(track)

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from benchmark_assets.store.privacy import Privacy, public_name
 from benchmark_assets.store.records import InputFile
 from benchmark_assets.store.snapshot import Snapshot
 
 Row = dict[str, Any]
-Key = TypeVar("Key", bound=Hashable)
 
 # pLDDT alone may come from 20,000 models.
 MAX_CITED_FILES = 40
@@ -72,7 +71,7 @@ def cited(files: Sequence[InputFile]) -> Row:
     return {"files": [[public_name(file.name), file.sha256] for file in files[:MAX_CITED_FILES]], "count": len(files)}
 
 
-def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> defaultdict[Key, list[Row]]:
+def grouped[Key: Hashable](rows: Iterable[Row], key: Callable[[Row], Key]) -> defaultdict[Key, list[Row]]:
     groups = defaultdict(list)
     for row in rows:
         groups[key(row)].append(row)

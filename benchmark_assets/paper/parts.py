@@ -62,7 +62,7 @@ class Paper:
     methods: Sequence[str] = ()  # Sentences of plain text. `citations.cite` puts a reference into one.
     strata: Sequence[str] = ()  # All that the track has, as AXIS=BIN. One that no track has is refused.
 
-    def __add__(self, other: "Paper") -> "Paper":
+    def __add__(self, other: Paper) -> Paper:
         return Paper(**{part: [*own, *getattr(other, part)] for part, own in vars(self).items()})
 
 

@@ -104,7 +104,7 @@ def _shard_folders_of(generation: Path) -> set[str]:
     """None at all, if a manifest cannot be read."""
     try:
         outlines = [_Outline.model_validate_json(path.read_bytes()) for path in (generation / MANIFESTS).iterdir()]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return set()
     return {shard.folder for outline in outlines for shard in outline.shards}
 

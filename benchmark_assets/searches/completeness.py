@@ -137,13 +137,13 @@ class QueryOrder:
         may_be_cut = ~np.array(is_closed) & ((self._n_queries >= MIN_QUERIES_IN_CHUNK) | (ends == len(searched) - 1))
         may_be_cut &= self._last >= 0
         left = np.where(may_be_cut, runs[ends], 0)
-        usual = np.delete(runs, ends[may_be_cut]).max(initial=0)
+        usual = int(np.delete(runs, ends[may_be_cut]).max(initial=0))
         file = int(left.argmax())
         # Numbers cannot show that chunk 0 is missing, since they may start at 1.
-        if may_be_cut.sum() > 1 and _is_too_long(searched[0], usual):
+        if may_be_cut.sum() > 1 and _is_too_long(int(searched[0]), usual):
             cause = f"the first chunk seems to be missing: the first {searched[0]:,} queries have no hit in any"
             raise InputError(self._files[0].path, cause, FINISH_OR_VOUCH)
-        if _is_too_long(left[file], usual := max(usual, searched[0])):
+        if _is_too_long(left[file], usual := max(usual, int(searched[0]))):
             last = self._queries.accessions[int(np.flatnonzero(self._ranks == searched[ends[file]])[0])]
             raise InputError(
                 self._files[file].path,

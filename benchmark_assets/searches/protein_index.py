@@ -69,7 +69,7 @@ class ProteinIndex:
         """For exact names only."""
         return np.asarray(pc.index_in(accessions, self.accessions).fill_null(UNKNOWN).to_numpy())
 
-    def numbers_in(self, other: "ProteinIndex") -> NDArray[np.int32]:
+    def numbers_in(self, other: ProteinIndex) -> NDArray[np.int32]:
         """For each protein, and for UNKNOWN, the number of the protein that has its name in another index."""
         if other not in self._numbers_in:
             self._numbers_in[other] = np.append(other.numbers_of(self.accessions), np.int32(UNKNOWN))

@@ -32,7 +32,7 @@ class Difference:
     note: str | None  # Why there is no interval.
 
     @property
-    def swapped(self) -> "Difference":
+    def swapped(self) -> Difference:
         """B less A."""
         low, high = (None if end is None else 0.0 - end for end in (self.ci_high, self.ci_low))
         return Difference(self.b, self.a, 0.0 - self.difference, low, high, self.note)

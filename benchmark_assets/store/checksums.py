@@ -25,7 +25,7 @@ class Checksums:
         self.has_changed = False
         try:
             self.known: dict[str, list[str]] = json.loads(file.read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             self.known = {}
         self._hashed: dict[str, str] = {}  # By signature, so that a file with several names is read once.
 

@@ -29,7 +29,7 @@ _ESSENTIAL_KEYS = {"experiment", "study_file", "fingerprint", "study", "inputs",
 log = logging.getLogger(__name__)
 
 
-def store_of(study: Study, out: Path | str | None) -> "Store":
+def store_of(study: Study, out: Path | str | None) -> Store:
     """The study's output folder. One that holds another study's results is refused, now and when it is locked."""
     store = Store(Path(out) if out else study.file.parent / "results", study)
     store.require_own_results()
@@ -57,7 +57,7 @@ class Store:
         self.baselines = self.out / "baselines"
         self._manifests: dict[str, Manifest] = {}
 
-    def __reduce__(self) -> tuple[type["Store"], tuple[Path]]:
+    def __reduce__(self) -> tuple[type[Store], tuple[Path]]:
         return Store, (self.out,)
 
     @cached_property
@@ -128,7 +128,7 @@ class Store:
         """What was last published, if anything readable was. Results of a newer format are refused."""
         try:
             provenance = json.loads(((generation or self.published) / PROVENANCE).read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         if not isinstance(provenance, dict) or not isinstance(provenance.get("format_version"), int):
             return None
@@ -143,7 +143,7 @@ class Store:
         if asset not in self._manifests:
             try:
                 self._manifests[asset] = Manifest.from_json((self.manifests / f"{asset}.json").read_bytes())
-            except (FileNotFoundError, ValidationError):
+            except FileNotFoundError, ValidationError:
                 return None
         return self._manifests[asset]
 

@@ -129,7 +129,7 @@ class Manifest:
         return _MANIFEST_JSON.dump_json(self, exclude_defaults=True)
 
     @staticmethod
-    def from_json(text: bytes) -> "Manifest":
+    def from_json(text: bytes) -> Manifest:
         manifest = _MANIFEST_JSON.validate_json(text)
         return (
             manifest if manifest.format > 1 else replace(manifest, shards=tuple(map(_from_format_1, manifest.shards)))

@@ -34,7 +34,7 @@ class Snapshot:
     _by_name: dict[str, Shard] = field(default_factory=dict)
 
     @classmethod
-    def published(cls, out: Path) -> "Snapshot":
+    def published(cls, out: Path) -> Snapshot:
         """Stays readable while the next set is published."""
         store = Store(out)
         generation = store.published

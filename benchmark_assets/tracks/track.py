@@ -24,11 +24,11 @@ class Track:
     """Its parts are functions that import what they need, so that a command loads only the part that it uses."""
 
     is_in: Callable[[Study], bool]
-    steps: Callable[[], Sequence["Step[Any]"]]
-    explainers: Callable[["Snapshot"], Iterable["Explainer"]]
-    leaderboards: Callable[["Snapshot"], Iterable["Section"]]  # For the terminal, and for Dagster's UI.
-    pages: Callable[[], "Pages"]
-    paper: Callable[["Experiment", "Selection"], "Paper"]  # For the export.
-    comparers: Callable[["Snapshot"], Iterable["Comparer"]] = lambda snapshot: ()  # For `versus`.
-    search_space: Callable[[], "SearchSpace"] | None = None  # For baselines and the user's commands.
-    workloads: Callable[[], Sequence["Workload"]] = tuple  # For costs.
+    steps: Callable[[], Sequence[Step[Any]]]
+    explainers: Callable[[Snapshot], Iterable[Explainer]]
+    leaderboards: Callable[[Snapshot], Iterable[Section]]  # For the terminal, and for Dagster's UI.
+    pages: Callable[[], Pages]
+    paper: Callable[[Experiment, Selection], Paper]  # For the export.
+    comparers: Callable[[Snapshot], Iterable[Comparer]] = lambda snapshot: ()  # For `versus`.
+    search_space: Callable[[], SearchSpace] | None = None  # For baselines and the user's commands.
+    workloads: Callable[[], Sequence[Workload]] = tuple  # For costs.

@@ -72,7 +72,7 @@ class Workload:
         (folder / "study.yaml").write_text(yaml.safe_dump(study))
         return folder / "study.yaml"
 
-    def write_hits(self, file: Path, rng: np.random.Generator, queries: "Proteome", targets: "Proteome") -> None:
+    def write_hits(self, file: Path, rng: np.random.Generator, queries: Proteome, targets: Proteome) -> None:
         by_family = np.argsort(targets.family, kind="stable")
         members = np.bincount(targets.family, minlength=N_FAMILIES)
         first, weights = members.cumsum() - members, members[queries.family]

@@ -24,7 +24,7 @@ class _Row(NamedTuple):
     first: tuple[int, int] | None  # Where it starts, on the query and on the target.
     last: tuple[int, int] | None
 
-    def shares_an_end(self, other: "_Row") -> bool:
+    def shares_an_end(self, other: _Row) -> bool:
         """BLAST never reports two alignments of a pair that start, or end, at the same place."""
         return self.first is not None and (self.first == other.first or self.last == other.last)
 
@@ -67,7 +67,8 @@ def _rows(hits: pa.Table) -> list[_Row]:
     if "qstart" in hits.column_names:
         qstart, qend, tstart, tend = (hits[name].to_numpy().tolist() for name in POSITION_NAMES)
         firsts, lasts = list(zip(qstart, tstart, strict=True)), list(zip(qend, tend, strict=True))
-    return list(map(_Row, codes(hits["query"]).tolist(), codes(hits["target"]).tolist(), ranks, firsts, lasts))
+    queries, targets = codes(hits["query"]).tolist(), codes(hits["target"]).tolist()
+    return list(map(_Row, queries, targets, ranks, firsts, lasts, strict=True))
 
 
 def _starts(rows: list[_Row]) -> Iterator[int]:

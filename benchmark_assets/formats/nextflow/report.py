@@ -50,7 +50,7 @@ def _records(file: Path, page: str) -> Iterator[tuple[int, dict[str, Any]]]:
         line += gap[0].count("\n")
         try:
             record, at = decoder.raw_decode(data, gap.end())
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         if not isinstance(record, dict):
             raise InputError(file, "its task records are cut short or damaged", "Copy the report again", line)

@@ -4,7 +4,6 @@ import codecs
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,8 +13,6 @@ from benchmark_assets.formats.text.lines import read_chunks
 
 # antiSMASH's JSON holds the whole genome, and is the largest by far.
 MAX_DOCUMENT_BYTES = 1 << 30
-
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_documents(file: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[Path, bytes]]:
@@ -35,7 +32,7 @@ def read_documents(file: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[Path
         raise InputError(file, f"the archive holds no {' or '.join(suffixes)} file", "Check the path")
 
 
-def parse_json(place: Path, data: bytes, model: type[Model], kind: str, remedy: str) -> Model:
+def parse_json[Model: BaseModel](place: Path, data: bytes, model: type[Model], kind: str, remedy: str) -> Model:
     try:
         return model.model_validate_json(data)
     except ValidationError as error:

@@ -3,16 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 # The thread that reads the blocks and takes their rows cannot keep more than this many busy.
 MAX_THREADS = 3
 
-Block = TypeVar("Block")
-Rows = TypeVar("Rows")
 
-
-def parse_ahead(parse: Callable[[Block], Rows], blocks: Iterable[Block], threads: int) -> Iterator[Rows]:
+def parse_ahead[Block, Rows](parse: Callable[[Block], Rows], blocks: Iterable[Block], threads: int) -> Iterator[Rows]:
     """Like `map`, and in the same order, but with a few blocks under way at once."""
     if (threads := min(threads, MAX_THREADS)) < 2:
         yield from map(parse, blocks)

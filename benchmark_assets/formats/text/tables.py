@@ -55,7 +55,7 @@ def split_fields(lines: Lines, separator: str | None, positions: Mapping[str, in
     else:
         fields = pc.split_pattern(text, separator, max_splits=needed)
     offsets = fields.offsets.to_numpy()
-    for row in np.flatnonzero(np.diff(offsets) < needed)[:1]:
+    for row in np.flatnonzero(np.diff(offsets) < needed)[:1].tolist():
         raise ragged(lines, row, int(offsets[row + 1] - offsets[row]), f"at least {needed}")
     return {name: fields.values.take(offsets[:-1] + at).view(pa.binary()) for name, at in positions.items()}
 

@@ -1,7 +1,7 @@
 """Annotations that a reader finds one at a time."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -20,6 +20,5 @@ class Row(NamedTuple):
 
 
 def in_batches(rows: Iterable[Row]) -> Iterator[pa.Table]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH_ROWS)):
+    for batch in batched(rows, BATCH_ROWS, strict=False):
         yield pa.table(list(zip(*batch, strict=True)), schema=pa.schema(zip(Row._fields, _TYPES, strict=True)))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from benchmark_assets.errors import BenchmarkError
 from benchmark_assets.figures.figure import Figure
@@ -13,8 +12,6 @@ from benchmark_assets.paper.parts import Paper, Selection, Table, require_among
 from benchmark_assets.store.privacy import Privacy
 from benchmark_assets.store.snapshot import Snapshot
 from benchmark_assets.tracks.registry import tracks_of
-
-Exhibit = TypeVar("Exhibit", Figure, Table)
 
 MAX_NAME_LETTERS = 120
 
@@ -74,7 +71,7 @@ def _opening(snapshot: Snapshot) -> str:
     return f"Tools were compared with benchmark-assets {version} (study {snapshot.study.name})."
 
 
-def _as_files(exhibits: Sequence[Exhibit]) -> Iterator[Exhibit]:
+def _as_files[Exhibit: (Figure, Table)](exhibits: Sequence[Exhibit]) -> Iterator[Exhibit]:
     """With names that any file system and LaTeX take, and that differ even where case is ignored."""
     taken = set()
     for exhibit in exhibits:

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any
 
 from pylatexenc.latexencode import unicode_to_latex
 
 from benchmark_assets.paper.parts import Cell, Number, Paper, Table
 from benchmark_assets.report.export.numbers import interval_text, value_text
 
-Items = TypeVar("Items", str, list[Any])
 Cells = Mapping[str, Cell]
 
 # What the narrowest standard page, that of `article`, holds in a table's type, with some to spare.
@@ -140,6 +139,6 @@ def _prose(text: str) -> str:
     return plain(text).replace(r"\_", r"\_\allowbreak{}")
 
 
-def _evenly(items: Items, most: int) -> list[Items]:
+def _evenly[Items: (str, list[Any])](items: Items, most: int) -> list[Items]:
     size = math.ceil(len(items) / math.ceil(len(items) / most))
     return [items[start : start + size] for start in range(0, len(items), size)]

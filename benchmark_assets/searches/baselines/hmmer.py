@@ -58,7 +58,7 @@ def search(program: str, queries_file: str, targets_file: str, options: dict[str
     recipe |= {name: options.pop(name) for name in ("popen", "pextend", "score_matrix") if name in options}
 
     class Builder(plan7.Builder):  # type: ignore[type-arg]  # It is generic only in the stubs.
-        def __copy__(self) -> "Builder":
+        def __copy__(self) -> Builder:
             """pyhmmer searches with a copy of the builder, and its own copy goes back to BLOSUM62."""
             return Builder(amino, **recipe)
 

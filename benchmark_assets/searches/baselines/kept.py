@@ -45,7 +45,7 @@ def find(store: Store, invocation: Invocation) -> Record | None:
     folder = invocation.folder(store)
     try:
         record = Record.model_validate_json((folder / RECORD).read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return None
     is_whole = all(store.checksums.matches(folder / name, sha256) for name, sha256 in record.checksums.items())
     return record if is_whole else None

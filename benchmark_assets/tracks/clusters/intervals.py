@@ -20,29 +20,29 @@ class Intervals:
     def __len__(self) -> int:
         return len(self.start)
 
-    def __getitem__(self, rows: Integers | NDArray[np.bool_]) -> "Intervals":
+    def __getitem__(self, rows: Integers | NDArray[np.bool_]) -> Intervals:
         return Intervals(self.start[rows], self.end[rows])
 
-    def __add__(self, other: "Intervals") -> "Intervals":
+    def __add__(self, other: Intervals) -> Intervals:
         return Intervals(np.concatenate([self.start, other.start]), np.concatenate([self.end, other.end]))
 
     @cached_property
     def length(self) -> Integers:
         return self.end - self.start
 
-    def shared_with(self, other: "Intervals") -> Integers:
+    def shared_with(self, other: Intervals) -> Integers:
         """What each interval shares with the one in the same row of the other."""
         shared: Integers = np.maximum(0, np.minimum(self.end, other.end) - np.maximum(self.start, other.start))
         return shared
 
-    def fused(self) -> "Intervals":
+    def fused(self) -> Intervals:
         """The union, as disjoint intervals in order."""
         # The union depends only on how many intervals are open, so starts and ends can be sorted apart.
         start, end = np.sort(self.start), np.sort(self.end)
         gaps = np.flatnonzero(start[1:] > end[:-1])
         return Intervals(np.concatenate([start[:1], start[gaps + 1]]), np.concatenate([end[gaps], end[-1:]]))
 
-    def covered_by(self, union: "Intervals") -> Integers:
+    def covered_by(self, union: Intervals) -> Integers:
         """How much of each interval lies in a fused set."""
         before, ends = np.append(0, np.cumsum(union.length)), np.append(0, union.end)
 

@@ -33,13 +33,13 @@ class Outcomes:
     clusters: pa.Table
 
     @staticmethod
-    def of(snapshot: Snapshot, scope: str, tool: str) -> "Outcomes":
+    def of(snapshot: Snapshot, scope: str, tool: str) -> Outcomes:
         judged = snapshot.table("judged_clusters", scope=scope, tool=tool).sort_by("cluster_id").combine_chunks()
         names = snapshot.table("cluster_contigs", ["name", "contig"], scope=scope, tool=tool)
         meant = names["contig"].take(pc.index_in(judged["contig"], names["name"].combine_chunks()))
         return Outcomes(judged.append_column("meant_contig", meant))
 
-    def shared_with(self, other: "Outcomes") -> "Outcomes":
+    def shared_with(self, other: Outcomes) -> Outcomes:
         return Outcomes(self.clusters.filter(pc.is_in(self.clusters["cluster_id"], other.clusters["cluster_id"])))
 
     def is_recovered(self, metric: str) -> NDArray[np.bool_]:
@@ -51,7 +51,7 @@ class Outcomes:
         is_split, is_overlapped = (np.asarray(self.clusters[name]) > 0 for name in ("is_split", "best_overlap_bp"))
         return np.select([self.is_recovered("detection.recall"), is_split, is_overlapped], [0, 1, 2], 3)
 
-    def against(self, other: "Outcomes", metric: str, bootstrap: Bootstrap) -> PairedRecall | None:
+    def against(self, other: Outcomes, metric: str, bootstrap: Bootstrap) -> PairedRecall | None:
         """The paired test, on the clusters that both were scored on, if there are any."""
         own, other = self.shared_with(other), other.shared_with(self)
         if not len(own.clusters):

@@ -90,7 +90,7 @@ def _sign_flip_p(leads: Integers) -> float:
     """
     chances = np.ones(1)
     for size, count in zip(*np.unique(np.abs(leads[leads != 0]), return_counts=True), strict=True):
-        heads = _fair_coins(count)
+        heads = _fair_coins(int(count))
         spread = np.zeros(size * (len(heads) - 1) + 1)
         spread[::size] = heads
         chances = np.trim_zeros(np.convolve(chances, spread))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.table import Table
-from benchmark_assets.engine.task import P, Task
+from benchmark_assets.engine.task import Task
 from benchmark_assets.store.records import Labels
 from benchmark_assets.study.clusters import Clusters, Predictions
 from benchmark_assets.study.model import Study
@@ -24,7 +24,7 @@ def entries_of(planner: Planner, labels: Labels) -> dict[str, Predictions]:
     }
 
 
-def tasks_after(planner: Planner, tables: Sequence[type[Table]], params: Callable[[Labels], P]) -> Iterator[Task[P]]:
+def tasks_after[P](planner: Planner, tables: Sequence[type[Table]], params: Callable[[Labels], P]) -> Iterator[Task[P]]:
     """A task for each scope and tool, on its shards of one step's tables. A reason for having none is passed on."""
     for shard in planner.all_shards(tables[0]):
         if shard.status == "done":

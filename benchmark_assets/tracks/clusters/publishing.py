@@ -157,14 +157,14 @@ def _provenance(work: Work[ResultParams]) -> dict[str, Any]:
 def _user() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # Containers run under ids that have no account.
+    except KeyError, OSError:  # Containers run under ids that have no account.
         return "unknown"
 
 
 def _git_commit(folder: Path) -> str | None:
     try:
         answer = subprocess.run(["git", "rev-parse", "HEAD"], cwd=folder, capture_output=True, text=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return None
     return answer.stdout.strip()
 

@@ -156,7 +156,7 @@ def why_incomparable(results: Mapping[str, Mapping[str, Any]]) -> list[str]:
     return reasons
 
 
-def scope_caveat(scores: "pa.Table", section: "Clusters") -> str | None:
+def scope_caveat(scores: pa.Table, section: Clusters) -> str | None:
     """Why the tools in one scope of a study are not comparable, given that scope's rows of `cluster_scores`."""
     results: dict[str, dict[str, Any]] = {}
     for row in scores.select(["tool", "metric", "value"]).to_pylist():

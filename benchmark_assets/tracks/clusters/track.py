@@ -17,43 +17,43 @@ if TYPE_CHECKING:
     from benchmark_assets.store.snapshot import Snapshot
 
 
-def _steps() -> Sequence["Step[Any]"]:
+def _steps() -> Sequence[Step[Any]]:
     from benchmark_assets.tracks.clusters.steps import STEPS
 
     return STEPS
 
 
-def _explainers(snapshot: "Snapshot") -> Iterable["Explainer"]:
+def _explainers(snapshot: Snapshot) -> Iterable[Explainer]:
     from benchmark_assets.tracks.clusters.explain import explainer
 
     return [explainer(snapshot)]
 
 
-def _leaderboards(snapshot: "Snapshot") -> Iterable["Section"]:
+def _leaderboards(snapshot: Snapshot) -> Iterable[Section]:
     from benchmark_assets.tracks.clusters.leaderboard import leaderboards
 
     return leaderboards(snapshot)
 
 
-def _pages() -> "Pages":
+def _pages() -> Pages:
     from benchmark_assets.tracks.clusters.pages.site import PAGES
 
     return PAGES
 
 
-def _paper(experiment: "Experiment", selection: "Selection") -> "Paper":
+def _paper(experiment: Experiment, selection: Selection) -> Paper:
     from benchmark_assets.tracks.clusters.pages.paper import paper
 
     return paper(experiment, selection)
 
 
-def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
+def _comparers(snapshot: Snapshot) -> Iterable[Comparer]:
     from benchmark_assets.tracks.clusters.versus import comparers
 
     return comparers(snapshot)
 
 
-def _workloads() -> Sequence["Workload"]:
+def _workloads() -> Sequence[Workload]:
     from benchmark_assets.tracks.clusters.workload import WORKLOAD
 
     return [WORKLOAD]

@@ -250,7 +250,7 @@ class Figures:
 
     def _class_of(self, queries: pa.ChunkedArray) -> np.ndarray:
         names, letters = self._classes
-        return letters[numbers(queries, names)]
+        return np.asarray(letters[numbers(queries, names)])
 
     @cached_property
     def _classes(self) -> tuple[pa.Array, np.ndarray]:

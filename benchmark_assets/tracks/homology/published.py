@@ -63,7 +63,7 @@ class Board:
         """Empty unless the tool is ranked at this setting."""
         return next((row for row in self.standings if (row["tool"], row["best_setting"]) == (tool, setting)), {})
 
-    def narrowed(self, has: Callable[[str, str], bool]) -> "Board":
+    def narrowed(self, has: Callable[[str, str], bool]) -> Board:
         """With only some tools or settings. The ranks remain those among all."""
         return replace(self, scores={search: own for search, own in self.scores.items() if has(*search)})
 

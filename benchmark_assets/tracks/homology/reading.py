@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Check
-from benchmark_assets.engine.task import P, Params, Selection, Task
+from benchmark_assets.engine.task import Params, Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.searches.finding import FoundSearch
 from benchmark_assets.searches.protein_index import INDEX_COLUMNS, ProteinIndex
@@ -25,7 +25,7 @@ class HowToRead(Params, frozen=True):
     layout: Layout
 
 
-def reading_task(search: FoundSearch, labels: Labels, uses: Sequence[Selection], params: P) -> Task[P]:
+def reading_task[P](search: FoundSearch, labels: Labels, uses: Sequence[Selection], params: P) -> Task[P]:
     return Task(labels, uses, search.files, params, Versioned(version=search.version), refused=search.refusal)
 
 

@@ -18,49 +18,49 @@ if TYPE_CHECKING:
     from benchmark_assets.store.snapshot import Snapshot
 
 
-def _steps() -> Sequence["Step[Any]"]:
+def _steps() -> Sequence[Step[Any]]:
     from benchmark_assets.tracks.proteins.steps import STEPS
 
     return STEPS
 
 
-def _explainers(snapshot: "Snapshot") -> Iterable["Explainer"]:
+def _explainers(snapshot: Snapshot) -> Iterable[Explainer]:
     from benchmark_assets.tracks.proteins.explain import coverage, outcomes, rankings, scores
 
     return scores.EXPLAINER, rankings.EXPLAINER, outcomes.EXPLAINER, *coverage.EXPLAINERS
 
 
-def _comparers(snapshot: "Snapshot") -> Iterable["Comparer"]:
+def _comparers(snapshot: Snapshot) -> Iterable[Comparer]:
     from benchmark_assets.tracks.proteins.diagnosis.versus import comparer
 
     return [comparer(snapshot)]
 
 
-def _leaderboards(snapshot: "Snapshot") -> Iterable["Section"]:
+def _leaderboards(snapshot: Snapshot) -> Iterable[Section]:
     from benchmark_assets.tracks.proteins.leaderboard import leaderboards
 
     return leaderboards(snapshot)
 
 
-def _pages() -> "Pages":
+def _pages() -> Pages:
     from benchmark_assets.tracks.proteins.pages.site import PAGES
 
     return PAGES
 
 
-def _paper(experiment: "Experiment", selection: "Selection") -> "Paper":
+def _paper(experiment: Experiment, selection: Selection) -> Paper:
     from benchmark_assets.tracks.proteins.paper.paper import paper
 
     return paper(experiment, selection)
 
 
-def _search_space() -> "SearchSpace":
+def _search_space() -> SearchSpace:
     from benchmark_assets.tracks.proteins.searching import SPACE
 
     return SPACE
 
 
-def _workloads() -> Sequence["Workload"]:
+def _workloads() -> Sequence[Workload]:
     from benchmark_assets.tracks.proteins.searching import WORKLOAD
 
     return [WORKLOAD]

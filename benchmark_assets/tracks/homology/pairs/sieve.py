@@ -22,19 +22,19 @@ class Pairs:
     kinship: Kinships
 
     @classmethod
-    def of_rows(cls, truth: PairTruth, query: Integers, target: Integers, merit: Reals) -> "Pairs":
+    def of_rows(cls, truth: PairTruth, query: Integers, target: Integers, merit: Reals) -> Pairs:
         return cls(query, target, merit, truth.kinship(query, target))
 
     def __len__(self) -> int:
         return len(self.merit)
 
-    def take(self, rows: Integers) -> "Pairs":
+    def take(self, rows: Integers) -> Pairs:
         return Pairs(*(values.take(rows) for values in vars(self).values()))
 
-    def where(self, is_kept: Flags) -> "Pairs":
+    def where(self, is_kept: Flags) -> Pairs:
         return self.take(np.flatnonzero(is_kept))
 
-    def of(self, kinships: Sequence[int]) -> "Pairs":
+    def of(self, kinships: Sequence[int]) -> Pairs:
         return self.where(_is_among(self.kinship, kinships))
 
     def best_of_each_query(self, n_queries: int) -> Reals:

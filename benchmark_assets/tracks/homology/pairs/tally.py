@@ -25,7 +25,7 @@ class Tally:
 
     def add(self, query: Integers, target: Integers, scores: Reals, is_counted: Flags | bool = True) -> None:
         signed, n_cutoffs = scores * self._sign, len(self._strictest_first)
-        self.worst = np.fmax.reduce(signed, initial=self.worst)
+        self.worst = float(np.fmax.reduce(signed, initial=self.worst))
         rows = np.flatnonzero((signed <= self._strictest_first.max(initial=-np.inf)) & is_counted)
         pair = query[rows].astype(np.int64) * self._n_targets + target[rows]
         self._held.append((pair * n_cutoffs + np.searchsorted(self._strictest_first, signed[rows])).astype(self._type))

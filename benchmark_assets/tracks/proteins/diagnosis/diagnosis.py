@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -92,10 +92,9 @@ def diagnose(
         arrays, outcomes = zip(*parts, strict=True)
         return Diagnosis(rules, JudgedSearch(rules.truth, arrays, scoring), outcomes)
 
-    unread = iter(judged)
     done: list[list[tuple[JudgedPart, CallOutcomes]]] = []
     with ThreadPoolExecutor(n_threads) as threads:
-        while in_memory := list(islice(unread, n_threads)):
+        for in_memory in batched(judged, n_threads, strict=False):
             done += threads.map(list, map(of_part, in_memory))
         found = dict(zip(call_sets, threads.map(joined, zip(*done, strict=True)), strict=True))
     del done

@@ -29,7 +29,7 @@ class Errors(Displayed):
     @classmethod
     def of(
         cls, snapshot: Snapshot, typed: str, relative: str | None, truth_set: str | None, calls: str | None
-    ) -> "Errors":
+    ) -> Errors:
         """A bare tool takes the setting that `outcomes.parquet` has."""
         calls = calls or (PAIRED_CALLS if "projected_calls" in snapshot.assets else "raw")
         if not snapshot.study.has_domains:
@@ -56,22 +56,22 @@ class Errors(Displayed):
         return self._search.cutoff
 
     @property
-    def outcomes(self) -> "pd.DataFrame":
+    def outcomes(self) -> pd.DataFrame:
         """A row for each outcome that occurs, as in `outcomes.parquet`."""
         return _frame(self._summary)
 
     @property
-    def families(self) -> "pd.DataFrame":
+    def families(self) -> pd.DataFrame:
         """The families that have reachable annotations which were not found, those with the most first."""
         return _frame(self._missed)
 
     @property
-    def annotations(self) -> "pd.DataFrame":
+    def annotations(self) -> pd.DataFrame:
         """Every true annotation, with its outcome and the score of the call that matched it."""
         return self._search.annotation_rows().to_pandas()
 
     @property
-    def calls(self) -> "pd.DataFrame":
+    def calls(self) -> pd.DataFrame:
         """Every call, best first, with its outcome and the true annotation that gives it that outcome.
 
         A call on a query that has no annotation counts nowhere, and has no outcome.
@@ -125,7 +125,7 @@ def _require_some_scored(coverage: list[Row], wanted: dict[str, str | None]) -> 
         raise not_scored(meant[0])
 
 
-def _frame(rows: list[Row]) -> "pd.DataFrame":
+def _frame(rows: list[Row]) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(rows)

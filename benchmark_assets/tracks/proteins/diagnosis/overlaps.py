@@ -40,4 +40,4 @@ class OverlapIndex:
 
 def _along(key: Integers, position: Integers) -> Integers:
     """Positions on one line, on which the keys follow each other."""
-    return (key.astype(np.int64) << _POSITION_BITS) + position
+    return np.asarray((key.astype(np.int64) << _POSITION_BITS) + position)

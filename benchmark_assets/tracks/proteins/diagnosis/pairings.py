@@ -23,7 +23,7 @@ class Pairing:
     searches: Sequence[Sequence[Search]]
 
     @classmethod
-    def of(cls, a: tuple[str, Runs], b: tuple[str, Runs], every: Iterable[str], asked: Sequence[str] = ()) -> "Pairing":
+    def of(cls, a: tuple[str, Runs], b: tuple[str, Runs], every: Iterable[str], asked: Sequence[str] = ()) -> Pairing:
         *entrants, relatives = choose_entrants(a, b, list(every), asked)
         searches = [
             [(one.tool, one.setting, None if None in runs[str(one.setting)] else relative) for relative in relatives]

@@ -129,7 +129,7 @@ class Rules:
         return is_covered
 
     def _keys(self, protein: Integers, kindred: Integers) -> Integers:
-        return protein.astype(np.int64) * self._n_families + kindred
+        return np.asarray(protein.astype(np.int64) * self._n_families + kindred)
 
 
 def _largest(call: Integers, shared: Integers, annotation: Integers) -> Integers:

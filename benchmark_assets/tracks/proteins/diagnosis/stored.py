@@ -40,7 +40,7 @@ class StoredSearch:
     call_set: str
 
     @classmethod
-    def chosen(cls, snapshot: Snapshot, call_set: str, **wanted: str | None) -> "StoredSearch":
+    def chosen(cls, snapshot: Snapshot, call_set: str, **wanted: str | None) -> StoredSearch:
         """The one that a user means by a tool, and by as much of the rest of `SEARCH` as is needed."""
         coverage = choose(
             snapshot.rows("coverage"), {name: wanted[name] for name in SEARCH} | {"dedup_or_raw": call_set}

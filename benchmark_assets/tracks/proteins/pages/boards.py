@@ -76,7 +76,7 @@ def _ranking(row: Row, searches: dict[Any, int]) -> Row:
     return {"search": searches[row["tool"], row["best_setting"]], **{name: row[name] for name in RANKING}}
 
 
-def _searches(coverage: list[Row], searches: dict[Any, int], sources: "_Sources", labels: Row) -> Row:
+def _searches(coverage: list[Row], searches: dict[Any, int], sources: _Sources, labels: Row) -> Row:
     """Each search's own files and reasons for having no scores, and the files that all of them rest on."""
     shared = sources.of_board(**labels)
     described: list[Row] = [{"tool": tool, "setting": setting, "reasons": {}} for tool, setting in searches]

@@ -16,7 +16,7 @@ class FamilyNames:
     clans: Mapping[str, str]  # By family.
 
     @classmethod
-    def of(cls, snapshot: Snapshot, truth_set: str | None) -> "FamilyNames":
+    def of(cls, snapshot: Snapshot, truth_set: str | None) -> FamilyNames:
         """Empty for a truth set without `families`."""
         if not snapshot.shards("families", truth_set=truth_set):
             return cls({}, {})

@@ -31,7 +31,7 @@ class Calls:
     def __len__(self) -> int:
         return len(self.merit)
 
-    def take(self, rows: Integers) -> "Calls":
+    def take(self, rows: Integers) -> Calls:
         return Calls(*(values.take(rows) for values in vars(self).values()))
 
 

@@ -106,7 +106,7 @@ def _scores(stratum: Stratum, resampler: Resampler) -> Iterator[Score]:
         if metric.applies(stratum.search.scoring):
             yield resampler.score(metric.name, metric.measure(stratum))
     if not resampler.why_not:
-        yield from map(Score, HALVES, stratum.curve.fmax_of_halves(resampler.is_second_half))
+        yield from map(Score, HALVES, stratum.curve.fmax_of_halves(resampler.is_second_half), strict=True)
 
 
 def _labels(strata: Sequence[StratumScores], n_rows: Sequence[int]) -> dict[str, pa.Array]:
