@@ -67,7 +67,7 @@ def _unseen_variance(a: Sequence[Estimate], b: Sequence[Estimate], groups: Seque
 
     Such a relative's groups are taken to vary at least as much as those of all the relatives do on average.
     """
-    sizes = [np.unique(own, return_counts=True)[1] for own in groups]
+    sizes = [every[every > 0] for every in map(np.bincount, groups)]
     counts = np.array([len(own) for own in sizes])
     if counts.min() >= HANDFUL or counts.max() == 1:
         return 0.0

@@ -42,7 +42,7 @@ def read_part(
 
 
 def _read(path: Path, columns: Sequence[str], is_encoded: bool) -> pa.Table:
-    with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None) as file:
+    with pq.ParquetFile(path, read_dictionary=columns if is_encoded else None, pre_buffer=False) as file:
         return file.read(list(columns), use_threads=False)
 
 

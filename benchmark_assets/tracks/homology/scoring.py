@@ -30,7 +30,7 @@ from benchmark_assets.tracks.proteins.calls.facts import HitFacts
 ERROR_RATES = [float(f"{10 ** (step / 10):.3g}") for step in range(-30, 11)]
 # A batch holds about this many stored rows, or this many searches.
 BATCH_ROWS = 1_500_000
-BATCH_SEARCHES = 100
+BATCH_SEARCHES = 34
 
 MEAN_OF_QUERIES = Check("sensitivity_is_mean_of_queries", "Each sensitivity on `all` is the mean over its queries.")
 

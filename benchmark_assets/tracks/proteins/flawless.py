@@ -38,8 +38,8 @@ def flawless_strata(
     judged = call_and_judge(db, hits, NumberedTruth(rules, annotations, annotations, truth), lengths, True).judged
     for name, names in {"dedup_or_raw": CALL_SETS, "protein": proteins, "family": families}.items():
         judged = judged.drop_columns(name).append_column(name, encoded(judged[name], names))
-    searches = judged_searches(truth, [judged], CALL_SETS, Scoring())
-    return {name: Stratum(search, "all", "all") for name, search in searches.items()}
+    searches = judged_searches(truth, [judged], Scoring(), dedup_or_raw=CALL_SETS)
+    return {name: Stratum(search, "all", "all") for (name,), search in searches.items()}
 
 
 def plan(planner: Planner) -> Iterator[Task[TruthRules]]:

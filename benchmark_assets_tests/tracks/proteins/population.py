@@ -46,7 +46,11 @@ class Population:
             calls.append(
                 self.table(self.proteins, dedup_or_raw="raw", score=score, verdict=verdict, **place).filter(is_called)
             )
-        return Stratum(judged_searches(self.truth, [pa.concat_tables(calls)], ["raw"], Scoring())["raw"], "all", "all")
+        return Stratum(
+            judged_searches(self.truth, [pa.concat_tables(calls)], Scoring(), dedup_or_raw=["raw"])[("raw",)],
+            "all",
+            "all",
+        )
 
 
 def singles(rng, n_groups):

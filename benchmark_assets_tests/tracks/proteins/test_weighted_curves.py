@@ -41,7 +41,7 @@ def stratum_of(draw):
     strata = pa.Table.from_pylist(
         [row | {"truth_set": "t", "stratum_axis": "all", "stratum_bin": "all"} for row in truth]
     )
-    return Stratum(judged_searches(Truth(strata), [judged], ["raw"], Scoring())["raw"], "all", "all")
+    return Stratum(judged_searches(Truth(strata), [judged], Scoring(), dedup_or_raw=["raw"])[("raw",)], "all", "all")
 
 
 def plain_fmax(stratum, times):

@@ -1,7 +1,7 @@
 """What the stored outcomes of a truth set say about every tool, for the site and the export. No call is read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
@@ -21,7 +21,7 @@ from benchmark_assets.tracks.proteins.diagnosis.outcomes import ANNOTATION_NUMBE
 from benchmark_assets.tracks.proteins.diagnosis.pairings import PAIRED_CALLS, Pairing, Search, subject
 from benchmark_assets.tracks.proteins.reference.axes import ALL
 from benchmark_assets.tracks.proteins.reference.family_names import FamilyNames
-from benchmark_assets.tracks.proteins.scores.truth import Truth
+from benchmark_assets.tracks.proteins.scores.truth import Truth, each_text
 
 N_FAMILIES = 10
 _RANKED = itemgetter("truth_set", "dedup_or_raw", "relative", "tool")
@@ -57,6 +57,8 @@ class PublishedOutcomes:
         relative = snapshot.shards("strata", truth_set=truth_set)[0].labels["relative"]
         self._truth = Truth(snapshot.table("strata", truth_set=truth_set, relative=relative, stratum_axis=ALL[0]))
         self._by_family = ByFamily(self._truth.annotations, FamilyNames.of(snapshot, truth_set))
+        keys, size = [*_SEARCH, "dedup_or_raw"], len(self._truth.protein)
+        self._outcomes = dict(self._blocks("annotation_outcomes", keys, size, "outcome", _outcome_numbers))
 
     def missed_families(self, search: Search, call_set: str) -> list[Row]:
         return self._by_family.missed(self._outcomes[*search, call_set], N_FAMILIES)
@@ -85,22 +87,20 @@ class PublishedOutcomes:
         }
 
     @cached_property
-    def _outcomes(self) -> dict[tuple[str | None, ...], Integers]:
-        """By search and call set."""
-        blocks = self._blocks("annotation_outcomes", [*_SEARCH, "dedup_or_raw"], "outcome", len(self._truth.protein))
-        names = pa.array(ANNOTATION_NUMBERS)
-        return {key: np.asarray(pc.index_in(outcomes, names)).astype(np.int8) for key, outcomes in blocks}
-
-    @cached_property
     def _resamples(self) -> dict[tuple[str | None, ...], Reals]:
-        blocks = self._blocks("fmax_resamples", _SEARCH, "fmax", self._snapshot.study.bootstrap.resamples)
-        return {key: values.to_numpy() for key, values in blocks}
+        size = self._snapshot.study.bootstrap.resamples
+        return dict(self._blocks("fmax_resamples", _SEARCH, size, "fmax", pa.ChunkedArray.to_numpy))
 
     def _blocks(
-        self, asset: str, keys: list[str], column: str, size: int
-    ) -> Iterator[tuple[tuple[str | None, ...], pa.ChunkedArray]]:
+        self, asset: str, keys: list[str], size: int, column: str, as_array: Callable[[pa.ChunkedArray], np.ndarray]
+    ) -> Iterator[tuple[tuple[str | None, ...], np.ndarray]]:
         """The rows of one search and call set are stored together, in the order of the annotations or resamples."""
         shards = self._snapshot.sound(self._snapshot.shards(asset, truth_set=self._truth_set))
         for part in self._snapshot.store.read_parts(shards, [*keys, column], True):
+            values = as_array(part[column])
             for first in range(0, len(part), size):
-                yield tuple(part[key][first].as_py() for key in keys), part[column].slice(first, size)
+                yield tuple(part[key][first].as_py() for key in keys), values[first : first + size]
+
+
+def _outcome_numbers(outcomes: pa.ChunkedArray) -> Integers:
+    return each_text(outcomes, lambda names: pc.index_in(names, pa.array(ANNOTATION_NUMBERS))).astype(np.int8)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -29,8 +30,9 @@ from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 from benchmark_assets.tracks.proteins.scores.truth import Truth
 
-# Smaller searches against one truth set and relative are diagnosed together.
+# Smaller searches are diagnosed in batches.
 MAX_BATCHED_CALLS = 1_000_000
+RELATIVES_PER_BATCH = 5
 # Each holds one part of a search in memory.
 MAX_THREADS = 4
 
@@ -52,7 +54,6 @@ class Wanted(Params, frozen=True):
 
 def plan(planner: Planner) -> Iterator[Task[Wanted]]:
     study, best_on, paired = planner.study, _best_settings(planner), _paired_settings(planner)
-    # A tool's new best setting changes its searches on every relative, which should not cost the other tools' again.
     settings = {(shard.labels["tool"], shard.labels["setting"]) for shard in planner.select(Scores)}
     n_settings = Counter(tool for tool, _ in settings)
     for search in sorted({*best_on, *paired}, key=lambda search: str(search[::-1])):
@@ -72,11 +73,14 @@ def plan(planner: Planner) -> Iterator[Task[Wanted]]:
             min_iou=study.truth_sets[str(truth_set)].min_iou,
             bootstrap=study.bootstrap,
         )
+        is_small = judged.rows < MAX_BATCHED_CALLS
+        # A new best setting changes a tool's searches on every relative, so a tool with a choice has its own batches.
+        own_batch = tool, [*study.relatives, None].index(relative) // RELATIVES_PER_BATCH
         yield Task(
             {"experiment": study.name, **dict(zip(_LABELS, search, strict=True))},
             [hits, judged, scores, *truth],
             params=wanted,
-            batch=(truth_set, relative, n_settings[tool] > 1 and tool) if judged.rows < MAX_BATCHED_CALLS else None,
+            batch=(truth_set, own_batch if n_settings[tool] > 1 else relative) if is_small else None,
         )
 
 
@@ -103,10 +107,15 @@ def _paired_settings(planner: Planner) -> set[Search]:
 
 
 def build(work: Work[Wanted]) -> None:
-    rules = Rules(Truth(work.table(Strata)), lookup(work.table(Families), "family", "clan"), work.params.min_iou)
+    clans = lookup(work.table(Families), "family", "clan")
+
+    @cache
+    def rules_of(relative: str | None) -> Rules:
+        return Rules(Truth(work.table(Strata, relative=relative)), clans, work.params.min_iou)
+
     tables: dict[type[Table], list[pa.Table]] = {Outcomes: [], AnnotationOutcomes: [], FmaxResamples: []}
     for one in work:
-        for call_set, diagnosis in _diagnose(one, rules).items():
+        for call_set, diagnosis in _diagnose(one, rules_of(one.labels["relative"])).items():
             rows: dict[type[Table], pa.Table] = {AnnotationOutcomes: diagnosis.annotation_rows()}
             if call_set in one.params.best_on:
                 rows[Outcomes] = pa.Table.from_pylist(diagnosis.summary())

@@ -100,7 +100,8 @@ class StoredSearch:
 
     def judged(self) -> JudgedSearch:
         """Its calls without their outcomes, which is quicker."""
-        return judged_searches(self.truth, self.judged_parts(), [self.call_set], self.scoring)[self.call_set]
+        searches = judged_searches(self.truth, self.judged_parts(), self.scoring, dedup_or_raw=[self.call_set])
+        return searches[(self.call_set,)]
 
     def forget_calls(self) -> None:
         """Frees their memory. They are read again if they are needed."""

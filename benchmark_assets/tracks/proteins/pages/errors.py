@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import itemgetter
+from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -21,7 +22,8 @@ _OUTCOMES = {
     side: [vars(outcome) | {"colour": colour} for outcome, colour in zip(outcomes, COLOURS, strict=False)]
     for side, outcomes in OUTCOMES.items()
 }
-# Both pages need them.
+# Both pages need them, at the same time.
+_READING = Lock()
 _READ: WeakKeyDictionary[Experiment, dict[str, PublishedOutcomes]] = WeakKeyDictionary()
 
 
@@ -90,7 +92,8 @@ def _errors(experiment: Experiment, truth_set: str, calls: str, tools: Sequence[
 
 
 def _published(experiment: Experiment, truth_set: str) -> PublishedOutcomes:
-    read = _READ.setdefault(experiment, {})
-    if truth_set not in read:
-        read[truth_set] = PublishedOutcomes(experiment.snapshot, truth_set)
-    return read[truth_set]
+    with _READING:
+        read = _READ.setdefault(experiment, {})
+        if truth_set not in read:
+            read[truth_set] = PublishedOutcomes(experiment.snapshot, truth_set)
+        return read[truth_set]

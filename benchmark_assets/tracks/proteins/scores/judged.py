@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from functools import partial
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 import pyarrow as pa
@@ -98,13 +99,20 @@ class JudgedSearch:
 
 
 def judged_searches(
-    truth: Truth, judged: Iterable[pa.Table], call_sets: Sequence[str], scoring: Scoring
-) -> dict[str, JudgedSearch]:
-    """By call set, from the parts of one search's `judged_calls`."""
+    truth: Truth, judged: Iterable[pa.Table], scoring: Scoring, **wanted: Sequence[str]
+) -> dict[tuple[str, ...], JudgedSearch]:
+    """From parts of `judged_calls`: one for each combination of the wanted values of these columns."""
+    keys = list(product(*wanted.values()))
 
-    def by_call_set(part: pa.Table) -> list[JudgedPart]:
-        number = each_text(part["dedup_or_raw"], lambda names: pc.index_in(names, pa.array(call_sets)).fill_null(-1))
-        return judged_parts(truth, part, part["score"].to_numpy() * scoring.direction, number, len(call_sets))
+    def split(part: pa.Table) -> list[JudgedPart]:
+        places = np.array([each_text(part[name], partial(_places, among)) for name, among in wanted.items()])
+        number = np.ravel_multi_index(tuple(places), [len(among) for among in wanted.values()], mode="clip")
+        search = np.where((places >= 0).all(0), number, -1)
+        return judged_parts(truth, part, part["score"].to_numpy() * scoring.direction, search, len(keys))
 
-    parts = list(map(by_call_set, judged))
-    return {name: JudgedSearch(truth, [part[at] for part in parts], scoring) for at, name in enumerate(call_sets)}
+    parts = list(map(split, judged))
+    return {key: JudgedSearch(truth, [part[at] for part in parts], scoring) for at, key in enumerate(keys)}
+
+
+def _places(among: Sequence[str], names: pa.Array) -> pa.Array:
+    return pc.index_in(names, pa.array(among)).fill_null(-1)

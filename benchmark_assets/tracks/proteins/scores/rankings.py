@@ -1,7 +1,7 @@
 """Ranking tools by Fmax within each stratum, and saying which of them cannot be told from the leader."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import pyarrow as pa
 
@@ -11,10 +11,11 @@ from benchmark_assets.engine.task import Selection, Task
 from benchmark_assets.engine.work import Work
 from benchmark_assets.statistics.ranking import Entry, Resampling, Standing, rank, with_intervals
 from benchmark_assets.statistics.resampling import Groups, Reals
+from benchmark_assets.store.parts import by_folder
 from benchmark_assets.tracks.proteins.calls.facts import HitFacts
-from benchmark_assets.tracks.proteins.calls.tables import Hits, JudgedCalls
+from benchmark_assets.tracks.proteins.calls.tables import CALL_SETS, Hits, JudgedCalls
 from benchmark_assets.tracks.proteins.reference.tables import Strata
-from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, Scoring, judged_searches
+from benchmark_assets.tracks.proteins.scores.judged import CALL_COLUMNS, JudgedSearch, Scoring, judged_searches
 from benchmark_assets.tracks.proteins.scores.stratum import Stratum
 from benchmark_assets.tracks.proteins.scores.tables import Rankings, Scores
 from benchmark_assets.tracks.proteins.scores.truth import Truth
@@ -68,19 +69,29 @@ def _replicates(
     for board, standings in boards.items():
         for standing in standings:
             wins[standing.tool, standing.best_setting].append(board)
+    replicates = {}
+    for (tool, setting, call_set), search in _searches(work, truth, wins):
+        for board in wins[tool, setting]:
+            if board[0] == call_set:
+                weights = groups[board[1:]].weights(work.params.bootstrap)
+                replicates[board, tool] = Stratum(search, *board[1:]).grouped_curve.fmax(weights)
+    return replicates
+
+
+def _searches(
+    work: Work[Resampling], truth: Truth, wanted: Collection[tuple[str, str]]
+) -> Iterator[tuple[tuple[str, str, str], JudgedSearch]]:
+    """Each call set of these tools and settings. The settings of a batch are read together, as they were written."""
     judged, hits = (
         {(shard.labels["tool"], shard.labels["setting"]): shard for shard in work.shards(table)}
         for table in (JudgedCalls, Hits)
     )
-    replicates = {}
-    for (tool, setting), won in sorted(wins.items(), key=lambda win: judged[win[0]].folder):
-        parts = work.store.read_parts([judged[tool, setting]], CALL_COLUMNS, True, truth_set=truth.name)
-        scoring = Scoring(HitFacts.of(hits[tool, setting]).direction)
-        searches = judged_searches(truth, parts, sorted({board[0] for board in won}), scoring)
-        for board in won:
-            weights = groups[board[1:]].weights(work.params.bootstrap)
-            replicates[board, tool] = Stratum(searches[board[0]], *board[1:]).grouped_curve.fmax(weights)
-    return replicates
+    for batch in by_folder(judged[search] for search in sorted(wanted)):
+        tool, settings = str(batch[0].labels["tool"]), [str(shard.labels["setting"]) for shard in batch]
+        scoring = Scoring(HitFacts.of(hits[tool, settings[0]]).direction)
+        parts = work.store.read_parts(batch, ["setting", *CALL_COLUMNS], True, truth_set=truth.name)
+        searches = judged_searches(truth, parts, scoring, setting=settings, dedup_or_raw=CALL_SETS)
+        yield from (((tool, setting, call_set), search) for (setting, call_set), search in searches.items())
 
 
 STEP = Step(

@@ -41,7 +41,7 @@ def build(work: Work[Ages]) -> pa.Table:
 def _ranks(names: pa.DictionaryArray) -> Integers:
     """Each row's place among the names in alphabetical order, with null last."""
     ranks = np.array([*pc.rank(names.dictionary).to_pylist(), len(names.dictionary) + 1], np.int32)
-    return np.asarray(ranks[names.indices.fill_null(-1).to_numpy()])
+    return np.asarray(ranks.take(names.indices.fill_null(-1).to_numpy()))
 
 
 STEP = Step(
