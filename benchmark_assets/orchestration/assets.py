@@ -1,6 +1,5 @@
 """The one factory that makes Dagster's assets of steps."""
 
-from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -102,28 +101,29 @@ def _manifests(
 
     The steps start in their order, each as soon as those that it is made from have finished.
     """
-    under_way: deque[Materialization] = deque()
+    under_way: list[Materialization] = []
     unrecorded: list[Manifest] = []
 
-    def finish_oldest() -> Iterator[Manifest]:
-        has_all_tables = under_way[0].step.makes is not Makes.TABLES
+    def finish(awaited: Materialization) -> Iterator[Manifest]:
+        has_all_tables = awaited.step.makes is not Makes.TABLES
         for manifest in list(unrecorded) if has_all_tables else _without_scores(unrecorded):
-            if under_way[0].is_built():
+            if awaited.is_built():
                 break
             unrecorded.remove(manifest)
             yield manifest
-        unrecorded.extend(under_way.popleft().finish(selected))
+        under_way.remove(awaited)
+        unrecorded.extend(awaited.finish(selected))
 
     try:
         for step in steps:
             needed = {run.graph.steps[name].name for name in run.graph.inputs(step)}
-            while any(earlier.step.name in needed for earlier in under_way):
-                yield from finish_oldest()
+            for earlier in [earlier for earlier in under_way if earlier.step.name in needed]:
+                yield from finish(earlier)
             # Listing a source's files is too quick for anything to be done meanwhile.
             overlaps = bool(needed) and len(steps) > 1
             under_way.append(Materialization(run, step, choice.only, choice.force, in_background=overlaps))
         while under_way:
-            yield from finish_oldest()
+            yield from finish(under_way[0])
     except Exception:
         # What was built beside the failed step is kept, and no worker writes once the run has ended.
         for other in under_way:

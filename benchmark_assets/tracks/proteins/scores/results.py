@@ -1,21 +1,22 @@
 """Gathering every search's scores into the published table. Its millions of labels stay dictionary-encoded."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmark_assets.engine.codes import packed
+from benchmark_assets.engine.codes import starts_run
 from benchmark_assets.engine.planner import Planner
 from benchmark_assets.engine.step import Asset, Step, Storage
 from benchmark_assets.engine.task import Params, Task
 from benchmark_assets.engine.work import Work
-from benchmark_assets.statistics.resampling import Integers
 from benchmark_assets.tracks.proteins.scores.scoring import HALVES
 from benchmark_assets.tracks.proteins.scores.tables import Results, Scores
+from benchmark_assets.tracks.proteins.scores.truth import each_text
 
-_ORDER = ("tool", "setting", "relative", "truth_set", "dedup_or_raw", "stratum_axis", "stratum_bin", "metric")
+_SEARCH = ["tool", "setting", "relative"]
 
 
 class Ages(Params, frozen=True):
@@ -28,20 +29,21 @@ def plan(planner: Planner) -> Iterator[Task[Ages]]:
 
 
 def build(work: Work[Ages]) -> pa.Table:
-    if not (parts := list(work.store.read_parts(work.shards(Scores), list(Scores.columns()), True))):
+    parts = work.store.read_parts(work.shards(Scores), list(Scores.columns()), True)
+    if not (searches := [rows for part in parts for rows in _searches(part)]):
         return Results.from_rows([])
-    scores = pa.concat_tables(parts).unify_dictionaries().combine_chunks()
-    order = np.argsort(packed(*(_ranks(scores[name].combine_chunks()) for name in _ORDER)))
-    metric, relative = scores["metric"].combine_chunks(), scores["relative"].combine_chunks()
-    is_published = ~np.asarray(pc.is_in(metric.dictionary, pa.array(HALVES)))[metric.indices.to_numpy()]
+    searches.sort(key=lambda rows: [(name is None, name) for name in rows.select(_SEARCH)[:1].to_pylist()[0].values()])
+    scores = pa.concat_tables(searches).unify_dictionaries().combine_chunks()
+    relative = scores["relative"].combine_chunks()
     ages = pa.array(map(work.params.by_relative.get, relative.dictionary.to_pylist()), pa.float64())
-    return scores.append_column("mya", ages.take(relative.indices)).take(order[is_published[order]])
+    return scores.append_column("mya", ages.take(relative.indices))
 
 
-def _ranks(names: pa.DictionaryArray) -> Integers:
-    """Each row's place among the names in alphabetical order, with null last."""
-    ranks = np.array([*pc.rank(names.dictionary).to_pylist(), len(names.dictionary) + 1], np.int32)
-    return np.asarray(ranks.take(names.indices.fill_null(-1).to_numpy()))
+def _searches(scores: pa.Table) -> Iterator[pa.Table]:
+    """The published rows of each search of one part, which has them together and in order."""
+    scores = scores.filter(~each_text(scores["metric"], lambda names: pc.is_in(names, pa.array(HALVES))))
+    starts = np.flatnonzero(starts_run(scores["setting"].combine_chunks().indices.to_numpy()))
+    return (scores[start:end] for start, end in pairwise([*starts, len(scores)]))
 
 
 STEP = Step(
