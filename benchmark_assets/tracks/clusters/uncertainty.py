@@ -100,7 +100,9 @@ def resampled(shares: Mapping[str, Share], bootstrap: Bootstrap) -> dict[str, Re
     ).astype(float)
     # The sums are whole numbers, so their order, and with it the number of threads, changes no digit.
     totals = np.concatenate([weights @ sums for weights in _draws(bootstrap, len(contigs))])
-    return dict(zip(shares, (totals[:, ::2] / np.maximum(totals[:, 1::2], 1)).T, strict=True))
+    parts, wholes = totals[:, ::2], np.maximum(totals[:, 1::2], 1)
+    ratios = parts / wholes
+    return dict(zip(shares, ratios.T, strict=True))
 
 
 def bounds(share: Share, value: float, replicates: Reals) -> tuple[float, float]:

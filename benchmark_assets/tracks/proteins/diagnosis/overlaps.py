@@ -33,7 +33,9 @@ class OverlapIndex:
         spans = np.flatnonzero(counts)
         for rows, ranks in ranges(first[spans], counts[spans]):
             span, annotation = spans[rows], self._order[ranks]
-            shared = np.minimum(end[span], self._end[annotation]) - np.maximum(start[span], self._start[annotation]) + 1
+            starts: Integers = np.maximum(start[span], self._start[annotation])
+            ends: Integers = np.minimum(end[span], self._end[annotation])
+            shared = ends - starts + 1
             overlapping = np.flatnonzero(shared > 0)
             yield Pairs(span[overlapping], annotation[overlapping], shared[overlapping])
 

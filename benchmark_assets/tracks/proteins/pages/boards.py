@@ -162,7 +162,8 @@ class _Labels:
 
     def positions(self, rows: np.ndarray, known: dict[Any, int]) -> np.ndarray:
         # Past the end, so that a key that should be known fails and lands in no other cell.
-        return np.asarray(np.array([known.get(key, len(known)) for key in self.keys], int)[self.codes[rows]])
+        places = np.array([known.get(key, len(known)) for key in self.keys], int)
+        return np.asarray(places.take(self.codes[rows]))
 
 
 def _packed(numbers: np.ndarray) -> str:
