@@ -46,6 +46,8 @@ def _common(
 
 
 def main() -> None:
+    # Whatever the locale, since a name may hold any character.
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     log = logging.getLogger("benchmark_assets")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

@@ -117,6 +117,12 @@ def test_a_history_that_cannot_be_written_gives_a_message(toy):
     assert "Could not write Dagster's history" in command("run", toy.file, status=1, preexec_fn=limit_files).stderr
 
 
+def test_names_are_printed_whatever_the_locale(toy):
+    toy.save(name="étude")
+    toy.refresh()
+    assert "étude: pfam" in command("run", toy.file, env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+
+
 def test_a_bad_reference_exits_1_and_publishes_nothing(toy):
     toy.write("pfam.tsv", "protein\tfamily\tstart\tend\nQ0\tPF00001\tten\t20\n")
     assert "pfam.tsv, line 2" in command("run", toy.file, "--workers", 1, status=1).stderr
