@@ -116,7 +116,10 @@ def _manifests(
 
     try:
         for step in steps:
-            needed = {run.graph.steps[name].name for name in run.graph.inputs(step)}
+            # Indirectly too, since the assets in between may not be selected.
+            needed = {
+                run.graph.steps[each.name].name for own in step.assets for each in run.graph.upstream_of(own.name)
+            }
             for earlier in [earlier for earlier in under_way if earlier.step.name in needed]:
                 yield from finish(earlier)
             # Listing a source's files is too quick for anything to be done meanwhile.

@@ -165,6 +165,14 @@ def test_checks_run_alone_give_what_was_found_and_materialize_nothing(second_run
     assert ("hits", "inputs_accepted") in failed_checks(run) and not materialized(run)
 
 
+def test_a_step_waits_for_what_it_is_made_from_through_an_asset_that_is_not_selected(toy):
+    toy.refresh()
+    (Store(toy.out).manifests / "rankings.json").unlink()
+    run = launch(definitions(toy.file, toy.out), "rankings", "report")
+    assert run.success, failures(run)
+    assert list(materialized(run)) == ["rankings", "report"]
+
+
 def test_a_data_version_is_the_same_everywhere(second_run):
     toy, _, run = second_run
     shown = {name: made.tags["dagster/data_version"] for name, made in materialized(run).items()}
