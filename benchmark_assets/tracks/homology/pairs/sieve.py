@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmark_assets.engine.codes import packed
+from benchmark_assets.engine.codes import packed, starts_run
 from benchmark_assets.statistics.resampling import Integers, Reals
 from benchmark_assets.tracks.homology.pairs.truth import UNRELATED, Flags, Kinships, PairTruth
 
@@ -79,7 +79,7 @@ class Sieve:
         bar = np.fmax(unrelated.best_of_each_query(len(self._bar)), -np.inf)
         at_best = np.flatnonzero(merit == bar.take(query))
         is_kept = np.zeros(len(unrelated), bool)
-        is_kept[at_best[_starts_run(query[at_best])]] = True
+        is_kept[at_best[starts_run(query[at_best])]] = True
         for is_member in self._truth.strata.values():
             rows, room = np.flatnonzero(is_member.take(query)), MAX_ERRORS_PER_QUERY * is_member.sum() + 1
             own = merit[rows]
@@ -109,16 +109,12 @@ def _distinct(parts: Sequence[Pairs]) -> Pairs:
     ordered.sort()
     pair = ordered // len(rows)
     order = ordered - pair * len(rows)
-    is_first = _starts_run(pair)
+    is_first = starts_run(pair)
     distinct = rows.take(order[is_first])
     repeats = np.flatnonzero(~is_first)
     # A repeat belongs to the pair whose number is its own place, less the repeats up to it.
     np.maximum.at(distinct.merit, repeats - np.arange(1, len(repeats) + 1), rows.merit.take(order.take(repeats)))
     return distinct
-
-
-def _starts_run(ordered: Integers) -> Flags:
-    return np.asarray(np.diff(ordered, prepend=-1) != 0)
 
 
 def _is_among(kinship: Kinships, wanted: Sequence[int]) -> Flags:

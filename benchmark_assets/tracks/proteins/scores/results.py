@@ -16,8 +16,6 @@ from benchmark_assets.tracks.proteins.scores.scoring import HALVES
 from benchmark_assets.tracks.proteins.scores.tables import Results, Scores
 from benchmark_assets.tracks.proteins.scores.truth import each_text
 
-_SEARCH = ["tool", "setting", "relative"]
-
 
 class Ages(Params, frozen=True):
     by_relative: dict[str, float | None]
@@ -32,7 +30,7 @@ def build(work: Work[Ages]) -> pa.Table:
     parts = work.store.read_parts(work.shards(Scores), list(Scores.columns()), True)
     if not (searches := [rows for part in parts for rows in _searches(part)]):
         return Results.from_rows([])
-    searches.sort(key=lambda rows: [(name is None, name) for name in rows.select(_SEARCH)[:1].to_pylist()[0].values()])
+    searches.sort(key=_by_name)
     scores = pa.concat_tables(searches).unify_dictionaries().combine_chunks()
     relative = scores["relative"].combine_chunks()
     ages = pa.array(map(work.params.by_relative.get, relative.dictionary.to_pylist()), pa.float64())
@@ -44,6 +42,12 @@ def _searches(scores: pa.Table) -> Iterator[pa.Table]:
     scores = scores.filter(~each_text(scores["metric"], lambda names: pc.is_in(names, pa.array(HALVES))))
     starts = np.flatnonzero(starts_run(scores["setting"].combine_chunks().indices.to_numpy()))
     return (scores[start:end] for start, end in pairwise([*starts, len(scores)]))
+
+
+def _by_name(search: pa.Table) -> list[tuple[bool, str | None]]:
+    """A direct tool, which has no relative, comes last."""
+    names = (search[label][0].as_py() for label in ("tool", "setting", "relative"))
+    return [(name is None, name) for name in names]
 
 
 STEP = Step(
